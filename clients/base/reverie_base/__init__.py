@@ -1,0 +1,1 @@
+"""What the service, its clients and hooks share. Standard library only, so that hooks start quickly."""
