@@ -1,0 +1,59 @@
+"""From a folder of Hugging Face files to a sealed, compiled model."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+
+from reverie_models.backends.int8 import Int8Encoder, Int8Reranker
+from reverie_models.backends.words import write_word_table
+from reverie_models.centring import measure_centres
+from reverie_models.compiled import CENTRES, GRAPH, RECIPE, WORDS, Manifest, seal
+from reverie_models.compiler.architecture import read_architecture, unsupported
+from reverie_models.compiler.graph import build_graph
+from reverie_models.compiler.weights import Weights
+from reverie_models.interface import ModelError, describe
+from reverie_models.source import WEIGHTS, Source, present_files, sha256_of, short_hash
+
+
+def build(source: Source, files: Path, target: Path) -> None:
+    architecture = read_architecture(source, files)
+    weights = _open_weights(source, files / WEIGHTS)
+    manifest = Manifest(
+        spec=source.spec,
+        name=source.name,
+        role=architecture.role,
+        recipe=RECIPE,
+        source_version=source.version(),
+        source_hash=short_hash(sha256_of(files / name) for name in present_files(files)),
+        dimensions=architecture.dimensions,
+        window=architecture.window,
+        tokenizer=architecture.tokenizer,
+        tokenizer_sha256=sha256_of(files / architecture.tokenizer),
+        lower_case=architecture.lower_case,
+        prompts=architecture.prompts,
+    )
+    target.mkdir()
+    manifest.write(target)
+    shutil.copyfile(files / architecture.tokenizer, target / architecture.tokenizer)
+    write_word_table(target / WORDS, weights["embeddings.word_embeddings.weight"])
+    (target / GRAPH).write_bytes(build_graph(architecture, weights).SerializeToString())
+    if manifest.role == "embedder":
+        np.save(target / CENTRES, measure_centres(Int8Encoder(target, manifest, threads=1)))
+    else:
+        Int8Reranker(target, manifest, threads=1).score(
+            "Does it run?", "A graph that fails is not installed."
+        )
+    seal(target)
+
+
+def _open_weights(source: Source, file: Path) -> Weights:
+    if not file.is_file():
+        raise unsupported(source, f"it has no {WEIGHTS}")
+    try:
+        return Weights(file)
+    except SafetensorError as error:
+        raise ModelError(
+            f"{WEIGHTS} of {source.spec} is corrupt ({describe(error)}); get a fresh copy of it."
+        ) from error
