@@ -1,0 +1,69 @@
+"""Lists, renames or merges projects.
+
+examples:
+  reverie projects list
+  reverie projects merge shop-2 shop
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from reverie import Client
+from reverie_cli.arguments import add_action
+from reverie_cli.service import connect
+from reverie_cli.terminal import counted, say, say_reply, say_table
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.set_defaults(action=_list)
+    actions = parser.add_subparsers(title="actions", metavar="ACTION")
+    add_action(actions, "list", "list the projects", "reverie projects list")
+    rename = add_action(actions, "rename", "rename a project", "reverie projects rename shop storefront")
+    rename.add_argument("project", metavar="PROJECT", help="its name or id")
+    rename.add_argument("name", metavar="NAME", help="the new name")
+    rename.set_defaults(action=_rename)
+    merge = add_action(
+        actions, "merge", "move one project into another", "reverie projects merge shop-2 shop"
+    )
+    merge.add_argument("source", metavar="SOURCE", help="the project that goes away")
+    merge.add_argument("target", metavar="TARGET", help="the project that gets its memories and repositories")
+    merge.set_defaults(action=_merge)
+
+
+def run(args: Namespace) -> None:
+    with connect(args) as client:
+        args.action(args, client)
+
+
+def _list(args: Namespace, client: Client) -> None:
+    reply = client.list_projects()
+    if args.json:
+        say_reply(reply)
+    elif reply.projects:
+        rows = [
+            (project.name, project.memories, project.id, ", ".join(filter(_is_readable, project.aliases)))
+            for project in reply.projects
+        ]
+        say_table([("NAME", "MEMORIES", "ID", "KNOWN BY"), *rows])
+    else:
+        say("No projects yet.")
+
+
+def _rename(args: Namespace, client: Client) -> None:
+    reply = client.rename_project(args.project, args.name)
+    if args.json:
+        say_reply(reply)
+    else:
+        say(f"Renamed {args.project} to {reply.project.name}.")
+
+
+def _merge(args: Namespace, client: Client) -> None:
+    reply = client.merge_projects(args.source, args.target)
+    if args.json:
+        say_reply(reply)
+    else:
+        memories = counted(reply.project.memories, "memory", "memories")
+        say(f"Merged {args.source} into {reply.project.name}, which now has {memories}.")
+
+
+def _is_readable(alias: str) -> bool:
+    return not alias.startswith("commit:")

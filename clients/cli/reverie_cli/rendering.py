@@ -1,0 +1,69 @@
+"""How memories and hits look to a person."""
+
+from reverie.v1.memory_pb2 import Memory
+from reverie.v1.recall_pb2 import Hit
+from reverie_cli.terminal import say, say_table
+
+_PREVIEW_CHARACTERS = 200
+_INDENT = "    "
+
+
+def home_of(memory: Memory) -> str:
+    return f"project {memory.project}" if memory.project else "global memory"
+
+
+def say_summary(memory: Memory) -> None:
+    text = _one_line(memory.text[: 4 * _PREVIEW_CHARACTERS])
+    say(_heading(memory))
+    say(_body(memory, text[:_PREVIEW_CHARACTERS] + ("…" if len(text) > _PREVIEW_CHARACTERS else "")))
+
+
+def say_hit(hit: Hit) -> None:
+    say(_heading(hit.memory, f"{hit.relevance:.2f}"))
+    say(_body(hit.memory, _one_line(hit.snippet)))
+    if hit.HasField("explanation"):
+        why = hit.explanation
+        by_weight = sorted(why.contributions.items(), key=lambda part: -abs(part[1]))
+        parts = ", ".join(f"{name} {part:+.2f}" for name, part in by_weight)
+        signals = ", ".join(f"{name} {value:.2f}" for name, value in sorted(why.signals.items()))
+        say(f"{_INDENT}found by  {', '.join(why.channels)}")
+        say(f"{_INDENT}score     {why.score:.2f}: {parts}")
+        say(f"{_INDENT}signals   {signals}")
+
+
+def say_memory(memory: Memory) -> None:
+    details = {
+        "id": memory.id,
+        "title": memory.title,
+        "kind": memory.kind,
+        "state": memory.state,
+        "project": memory.project or "(global)",
+        "session": memory.session,
+        "source id": memory.source_id,
+        "speaker": memory.speaker,
+        "time": memory.time,
+        "tags": ", ".join(memory.tags),
+        "importance": str(memory.importance),
+        "metadata": ", ".join(f"{key}={value}" for key, value in sorted(memory.metadata.items())),
+        "author": f"{memory.author} ({memory.origin})",
+        "updated": memory.update_time,
+        "etag": memory.etag,
+    }
+    say_table([(name, _one_line(value)) for name, value in details.items() if value])
+    say()
+    say(memory.text)
+
+
+def _heading(memory: Memory, *extra: str) -> str:
+    return "  ".join(
+        [memory.id, memory.time[:10], *extra, memory.kind, _one_line(memory.project) or "(global)"]
+    )
+
+
+def _body(memory: Memory, text: str) -> str:
+    label = _one_line(memory.title or memory.speaker)
+    return f"{_INDENT}{label}: {text}" if label else f"{_INDENT}{text}"
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
