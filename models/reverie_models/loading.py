@@ -5,7 +5,7 @@ from pathlib import Path
 from reverie_models.cache import cache_dir, ensure_model, is_current, model_folder, writing_to_cache
 from reverie_models.compiled import CENTRES, Manifest, read_manifest
 from reverie_models.interface import Embedder, Encoder, ModelError, Progress, Reranker, Role
-from reverie_models.source import REMOTE_PREFIX, TORCH_PREFIX, existing_folder, parse_source, short_hash
+from reverie_models.source import REMOTE_PREFIX, TORCH_PREFIX, parse_source, short_hash
 
 
 def load_embedder(
@@ -57,10 +57,9 @@ def is_installed(spec: str) -> bool:
     if spec.startswith(REMOTE_PREFIX):
         return True
     if spec.startswith(TORCH_PREFIX):
-        from huggingface_hub import try_to_load_from_cache
+        from reverie_models.backends.pytorch import is_downloaded
 
-        name = spec.removeprefix(TORCH_PREFIX)
-        return bool(existing_folder(name)) or isinstance(try_to_load_from_cache(name, "config.json"), str)
+        return is_downloaded(spec.removeprefix(TORCH_PREFIX))
     try:
         source = parse_source(spec)
     except ModelError:

@@ -67,7 +67,7 @@ def parse_source(spec: str) -> Source:
         raise ModelError(f"{spec} is run by another library and has no compiled copy; name a hub model.")
     if spec in PINS:
         return Source(spec)
-    if spec and (folder := existing_folder(spec)):
+    if folder := existing_folder(spec):
         return Source(str(folder), folder)
     if HUB_NAME.fullmatch(spec):
         return Source(spec)
@@ -80,7 +80,7 @@ def parse_source(spec: str) -> Source:
 def existing_folder(spec: str) -> Path | None:
     try:
         folder = Path(spec).expanduser().resolve()
-        return folder if folder.is_dir() else None
+        return folder if spec and folder.is_dir() else None
     except (OSError, RuntimeError, ValueError):  # too long, an unknown ~user, a NUL
         return None
 

@@ -13,7 +13,7 @@ import numpy as np
 from reverie_models.catalogue import prompts_for
 from reverie_models.compiled import RECIPE
 from reverie_models.interface import ModelError, Side, Vectors, describe
-from reverie_models.source import existing_folder
+from reverie_models.source import WEIGHTS, existing_folder
 from reverie_models.windows import (
     MAX_CHARACTERS,
     MAX_TOKENS,
@@ -24,7 +24,23 @@ from reverie_models.windows import (
     split_tokens,
 )
 
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read when the hub's client is imported, below
+
 _Span = tuple[int, int]
+
+
+def is_downloaded(name: str) -> bool:
+    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError
+
+    if existing_folder(name):
+        return True
+    try:
+        return any(
+            isinstance(try_to_load_from_cache(name, file), str) for file in (WEIGHTS, "pytorch_model.bin")
+        )
+    except HFValidationError:
+        return False
 
 
 class TorchEncoder:
@@ -103,13 +119,12 @@ def _covered(text: str, spans: Sequence[_Span]) -> str:
 
 
 def _load(class_name: str, name: str, threads: int) -> Any:
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     try:
         import sentence_transformers
         import torch
     except ImportError as error:
         raise ModelError(
-            "This back end needs an extra; install it with pip install 'reverie-memory[sentence-transformers]'"
+            "That back end is an optional extra; run pip install 'reverie-memory[sentence-transformers]'"
         ) from error
     if not name:
         raise ModelError("Put a model's name or folder after sentence-transformers:")

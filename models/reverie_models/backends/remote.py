@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reverie_models.catalogue import prompts_for
 from reverie_models.compiled import RECIPE
@@ -72,7 +73,7 @@ def _windows(text: str, side: Side) -> list[str]:
     return list(islice(split_text(text, limit), 1 if side == "query" else None))
 
 
-def _read_vectors(items: Any, count: int) -> Vectors | None:
+def _read_vectors(items: Any, count: int) -> NDArray[np.float32] | None:
     try:
         # Some providers number every item 0; the sort is stable, so their order is kept.
         ordered = sorted(items, key=lambda item: item["index"])
@@ -84,6 +85,12 @@ def _read_vectors(items: Any, count: int) -> Vectors | None:
 
 
 def _cause(error: Exception) -> str:
+    # LiteLLM reports a failed connection as status 500, which would send the user the wrong way.
+    origin: BaseException | None = error
+    while origin is not None:
+        if isinstance(origin, OSError):
+            return f"no answer: {type(origin).__name__}"
+        origin = origin.__cause__ or origin.__context__
     status = getattr(error, "status_code", None)
     return f"{type(error).__name__}, status {status}" if status else type(error).__name__
 
@@ -96,4 +103,5 @@ def _import_litellm() -> Any:
     import litellm
 
     litellm.suppress_debug_info = True
+    litellm.DEFAULT_MAX_RETRIES = 0  # its OpenAI embeddings route reads max_retries=0 as "use the default"
     return litellm

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reverie_models import source as names
-from reverie_models.catalogue import prompts_for
+from reverie_models.catalogue import ENGLISH, prompts_for
 from reverie_models.interface import ModelError, Role, Side, describe
 from reverie_models.source import Source
 from reverie_models.windows import MAX_TOKENS
@@ -31,6 +31,7 @@ class Architecture:
     tokenizer: str
     lower_case: bool
     prompts: dict[Side, str]
+    scale_each_token: bool
 
 
 def unsupported(source: Source, reason: str) -> ModelError:
@@ -80,6 +81,8 @@ def _read(source: Source, folder: Path) -> Architecture:
         tokenizer=tokenizers[0],
         lower_case=bool(sentence.get("do_lower_case")),
         prompts=prompts_for(source.name, read(names.PROMPTS).get("prompts") or {}),
+        # It costs about a sixth in speed, and the English pair agrees with float32 without it.
+        scale_each_token=source.spec not in (ENGLISH.embedder, ENGLISH.reranker),
     )
 
 

@@ -14,6 +14,7 @@ from reverie_models.compiler.architecture import Architecture
 from reverie_models.compiler.weights import Weights
 
 _FUSED = "com.microsoft"
+_INT8_PRODUCT = "DynamicQuantizeMatMul"
 # Without VNNI, x86 adds pairs of 8-bit products in 16 bits; 7-bit weights cannot overflow that.
 _WEIGHT_LIMIT = 63
 
@@ -102,9 +103,18 @@ class _Builder:
         bias = np.concatenate([self._weights[f"{name}.bias"] for name in names])
         scales = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / _WEIGHT_LIMIT
         quantized = self._constant(np.rint(matrix / scales).astype(np.int8))
-        no_zero_point = ""
-        operands = (quantized, self._constant(scales), no_zero_point, self._constant(bias))
-        return self._node("DynamicQuantizeMatMul", hidden, *operands, domain=_FUSED)
+        operands = (quantized, self._constant(scales))
+        if not self._architecture.scale_each_token:
+            no_zero_point = ""
+            return self._node(
+                _INT8_PRODUCT, hidden, *operands, no_zero_point, self._constant(bias), domain=_FUSED
+            )
+        # The operator picks one scale for its whole input, and a few tokens with huge activations
+        # would leave the others almost no levels. So each token goes in divided by its own peak.
+        peaks = self._node("ReduceMax", self._node("Abs", hidden), axes=[2])
+        peaks = self._node("Add", peaks, self._constant(np.array([1e-12], np.float32)))
+        product = self._node(_INT8_PRODUCT, self._node("Div", hidden, peaks), *operands, domain=_FUSED)
+        return self._node("Add", self._node("Mul", product, peaks), self._constant(bias))
 
     def _float_dense(self, hidden: str, name: str) -> str:
         product = self._node("MatMul", hidden, self._constant(self._weights[f"{name}.weight"].T))

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx  # noqa: F401  (registers bfloat16 with NumPy)
@@ -12,8 +13,8 @@ from reverie_models.interface import ModelError, Vectors
 
 class Weights:
     def __init__(self, file: Path) -> None:
-        self._tensors = safe_open(file, framework="numpy")
-        stored = self._tensors.keys()
+        self._tensors: Any = safe_open(file, framework="numpy")
+        stored = self._tensors.keys()  # type: ignore[no-untyped-call]
         self._stored_as = {_plain_name(name): name for name in stored}
 
     def __contains__(self, name: str) -> bool:
