@@ -1,0 +1,1 @@
+"""Tokens, the operations, and the gRPC adapter over them."""

@@ -1,0 +1,77 @@
+"""Settings in, running service out: the only place that wires the parts together."""
+
+import threading
+
+from reverie.v1 import admin_pb2, memory_pb2, recall_pb2
+from reverie_base.home import Home
+from reverie_base.settings import Settings
+from reverie_models import Embedder, Progress, Reranker, load_embedder, load_reranker
+from reverie_server.api.admin import AdminOperations
+from reverie_server.api.grpc_server import GrpcServer
+from reverie_server.api.memories import MemoryOperations
+from reverie_server.api.recall import RecallOperations
+from reverie_server.api.tokens import Tokens
+from reverie_server.index.backlog import Backlog
+from reverie_server.index.indexes import Indexes
+from reverie_server.index.models import Loader, Models
+from reverie_server.recall.recaller import Recaller
+from reverie_server.store.store import Store
+from reverie_server.write.writer import Writer
+
+_GRACE_SECONDS = 5
+
+
+def embedder_loader(settings: Settings) -> Loader[Embedder]:
+    def load(name: str, progress: Progress) -> Embedder:
+        return load_embedder(
+            name,
+            progress=progress,
+            threads=settings.number("models.threads"),
+            api_base=settings.text("models.api_base") or None,
+            api_key=settings.text("models.api_key") or None,
+        )
+
+    return load
+
+
+def configured_models(settings: Settings) -> Models:
+    def reranker(name: str, progress: Progress) -> Reranker:
+        return load_reranker(name, progress=progress, threads=settings.number("models.threads"))
+
+    embedder = (settings.text("models.embedder"), embedder_loader(settings))
+    return Models(embedder, (settings.text("models.reranker"), reranker))
+
+
+class Service:
+    """Serving once constructed. The caller holds the home's lock."""
+
+    def __init__(self, home: Home, settings: Settings, models: Models | None = None) -> None:
+        self.stop_requested = threading.Event()
+        self._home = home
+        self.store = store = Store(home.database)
+        self.models = models = models or configured_models(settings)
+        tokens = Tokens(store)
+        tokens.write_first_tokens(home)
+        indexes = Indexes(store)
+        self._backlog = Backlog(store, indexes, models)
+        self._recaller = Recaller(store, indexes, models, self._backlog, settings.number("models.timeout_ms") / 1000)
+        admin = AdminOperations(store, indexes, models, self._backlog, self.stop_requested)
+        services = {
+            memory_pb2.DESCRIPTOR.services_by_name["MemoryService"]: MemoryOperations(store, indexes, Writer(store)),
+            recall_pb2.DESCRIPTOR.services_by_name["RecallService"]: RecallOperations(store, self._recaller),
+            admin_pb2.DESCRIPTOR.services_by_name["AdminService"]: admin,
+        }
+        self._server = GrpcServer(services, tokens, settings.number("grpc.port"))
+        self.address = admin.address = self._server.address
+        self._backlog.start()
+        self._server.start()
+        home.announce(self.address)
+
+    def close(self) -> None:
+        self.stop_requested.set()
+        self._home.announcement.unlink(missing_ok=True)
+        self._server.stop(_GRACE_SECONDS)
+        self._backlog.stop()
+        self._recaller.close()
+        self.models.close()
+        self.store.database.close()

@@ -1,0 +1,1 @@
+"""Plain types and their rules. No I/O."""

@@ -1,0 +1,30 @@
+"""Bounds on what a caller may send."""
+
+from reverie_server.domain.errors import InvalidInputError
+
+TEXT_BYTES = 1 << 20
+QUERY_BYTES = 64 << 10
+METADATA_BYTES = 64 << 10
+MESSAGE_BYTES = 32 << 20
+PAGE_BYTES = 3 << 20
+TITLE_CHARACTERS = 1000
+LABEL_CHARACTERS = 200
+ID_CHARACTERS = 1000
+LABELS = 100
+BATCH = 1000
+
+
+def check_size(field: str, text: str, limit: int) -> None:
+    size = len(text.encode())
+    if size > limit:
+        raise InvalidInputError(f"{field} is {size:,} bytes; the limit is {limit:,}")
+
+
+def check_length(field: str, length: int, limit: int, unit: str = "characters") -> None:
+    if length > limit:
+        raise InvalidInputError(f"{field} has {length:,} {unit}; the limit is {limit:,}")
+
+
+def check_range(field: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:
+        raise InvalidInputError(f"{field} must be from {low:,} to {high:,}, not {value}")

@@ -1,0 +1,97 @@
+"""The one record, and what a caller proposes to put in it."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+TURN = "turn"
+KINDS = (
+    TURN,
+    "preference",
+    "profile",
+    "constraint",
+    "decision",
+    "project",
+    "knowledge",
+    "mistake",
+    "history",
+    "content",
+    "prompt",
+    "business",
+    "tool",
+    "goal",
+    "question",
+    "summary",
+    "pattern",
+)
+
+ACTIVE = "active"
+TRASHED = "trashed"
+STATES = (ACTIVE, "pending", "rejected", "forgotten", "archived", TRASHED)
+# Not a state that callers see: the row stays so that its source is not imported again.
+ERASED = "erased"
+
+GLOBAL = ""
+"""The project id of a memory that belongs to no project."""
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """Everything in a memory that its writer worded. Erasing overwrites all of it."""
+
+    text: str
+    title: str = ""
+    tags: tuple[str, ...] = ()
+    metadata: dict[str, str] = field(default_factory=dict)
+    speaker: str = ""
+    source_id: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A memory as proposed. Without a `time`, a new one is dated now and a replaced one keeps its own."""
+
+    content: Content
+    kind: str
+    importance: int = 3
+    session: str = ""
+    time: datetime | None = None
+
+
+@dataclass(slots=True)
+class Memory:
+    """A stored memory. Its keys are positions in the tenant's change log."""
+
+    key: int
+    id: str
+    content_key: int
+    content: Content
+    kind: str
+    state: str
+    importance: int
+    project_id: str
+    project: str
+    session: str
+    position: int
+    time: datetime
+    create_time: int
+    update_time: int
+    author: str
+    origin: str
+    revision: int
+
+    @property
+    def etag(self) -> str:
+        return f"{self.id}.{self.revision}"
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """What a write did with one draft."""
+
+    outcome: str
+    memory: Memory | None
+    reasons: tuple[str, ...] = ()
+
+    @property
+    def committed(self) -> bool:
+        return self.memory is not None and self.memory.state == ACTIVE

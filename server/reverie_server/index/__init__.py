@@ -1,0 +1,1 @@
+"""A tenant's postings, vectors and filter columns, kept current from the change log."""

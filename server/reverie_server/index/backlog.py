@@ -1,0 +1,198 @@
+"""The background thread that embeds whatever has no vectors yet, newest first."""
+
+import logging
+import os
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from reverie_models import Embedder
+from reverie_server.domain.access import Filter
+from reverie_server.domain.errors import ReverieError
+from reverie_server.index.arrays import best
+from reverie_server.index.embedding import embed_memories, space_of
+from reverie_server.index.indexes import Indexes
+from reverie_server.index.models import FAILED, OFF, READY, Models, describe
+from reverie_server.store import maintenance
+from reverie_server.store.store import Store
+
+_log = logging.getLogger(__name__)
+EVERYTHING = Filter(project_id=None)
+_CHUNKS_PER_COMMIT = 48
+_LONGEST_PAUSE = 30.0
+# Recalls go first, but a steady stream of them must not starve the backlog.
+_LONGEST_YIELD = 0.05
+
+
+class _Stopping(BaseException):
+    """Passes through the handlers that catch a model's failures."""
+
+
+class Backlog:
+    def __init__(self, store: Store, indexes: Indexes, models: Models) -> None:
+        self.error = ""
+        self._store, self._indexes, self._models = store, indexes, models
+        self._changed = threading.Condition()
+        self._work = threading.Event()
+        self._urgent = threading.Event()
+        self._stopping = False
+        self._recalls = 0
+        self._failed_rounds = 0
+        self._failures: Counter[tuple[int, int]] = Counter()
+        self._seconds_per_chunk = 0.0
+        self._tidied: set[tuple[int, str]] = set()
+        self._thread = threading.Thread(target=self._run, name="backlog", daemon=True)
+        store.on_commit.append(self._work.set)
+        models.on_change.append(self._model_changed)
+
+    def start(self) -> None:
+        self._work.set()
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._model_changed()
+        # A remote model may hang; what it was embedding is simply embedded after the next start.
+        self._thread.join(2)
+
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """Holds embedding back while a recall runs."""
+        with self._changed:
+            self._recalls += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._recalls -= 1
+                self._changed.notify_all()
+
+    def size(self, tenant: int) -> tuple[int, float]:
+        """How many memories lack vectors, and how many seconds they may take."""
+        slot = self._models.embedder(self._indexes.is_multilingual(tenant))
+        if slot.state == OFF:
+            return 0, 0.0
+        with self._indexes.current(tenant, slot.model and space_of(slot.model)) as index:
+            view = index.view(EVERYTHING)
+            missing = view.unembedded if slot.model else view.members
+            return len(missing), int(index.rows.chunks[missing].sum()) * self._seconds_per_chunk
+
+    def wait(self, tenant: int, keep_waiting: Callable[[], bool]) -> bool | None:
+        """True once models and vectors are ready, False once a fresh try has failed, None if told to stop."""
+        rounds = self._failed_rounds
+        attempts: dict[str, int] = {}
+        self._urgent.set()
+        while True:
+            multilingual = self._indexes.is_multilingual(tenant)
+            embedder = self._models.embedder(multilingual)
+            slots = (embedder, self._models.reranker(multilingual))
+            for slot in slots:
+                if slot.role not in attempts:
+                    attempts[slot.role] = slot.attempts
+                    slot.retry_now()
+            failed = [slot for slot in slots if slot.state == FAILED and slot.attempts > attempts[slot.role]]
+            if all(slot.state in (READY, OFF) or slot in failed for slot in slots):
+                if embedder in failed or not self.size(tenant)[0]:
+                    return not failed
+                if self._failed_rounds > rounds + 1:
+                    return False
+                if self._failed_rounds > rounds:
+                    self._urgent.set()
+            if self._stopping or not keep_waiting():
+                return None
+            with self._changed:
+                self._changed.wait(0.05)
+
+    def _model_changed(self) -> None:
+        self._work.set()
+        self._urgent.set()
+        with self._changed:
+            self._changed.notify_all()
+
+    def _run(self) -> None:
+        if sys.platform == "linux":  # Elsewhere this would lower the whole process.
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), min(os.nice(0) + 5, 19))
+        pause = 0.5
+        while self._work.wait() and not self._stopping:
+            self._work.clear()
+            self._urgent.clear()
+            try:
+                outcomes = [self._step(tenant) for tenant in self._store.tenants()]
+            except _Stopping:
+                return
+            except Exception as error:
+                self._fail(error)
+                outcomes = [False]
+            if False in outcomes and True not in outcomes:
+                self._failed_rounds += 1
+            with self._changed:
+                self._changed.notify_all()
+            if True in outcomes:
+                pause = 0.5
+            elif False in outcomes:
+                self._urgent.wait(pause)
+                pause = min(pause * 2, _LONGEST_PAUSE)
+            else:
+                self.error = ""
+                self._failures.clear()
+                continue
+            self._work.set()
+
+    def _step(self, tenant: int) -> bool | None:
+        """Embeds one batch. True if any of it was stored, None if there is nothing to do."""
+        multilingual = self._indexes.is_multilingual(tenant)
+        self._models.reranker(multilingual)
+        embedder = self._models.embedder(multilingual).model
+        if embedder is None:
+            return None
+        batch = self._next_batch(tenant, embedder)
+        if not batch:
+            self._drop_other_spaces(tenant, space_of(embedder)[0])
+            return None
+        began = time.monotonic()
+        failures = embed_memories(self._store, tenant, embedder, batch, self._give_way)
+        for key, error in failures.items():
+            self._failures[tenant, key] += 1
+            self._fail(error)
+        if not failures:
+            rate = (time.monotonic() - began) / sum(batch.values())
+            self._seconds_per_chunk += (rate - self._seconds_per_chunk) * (0.1 if self._seconds_per_chunk else 1)
+        return len(failures) < len(batch)
+
+    def _next_batch(self, tenant: int, embedder: Embedder) -> dict[int, int]:
+        """Chunk counts by memory key. Those that failed come last, and alone, so that they block no others."""
+        room = max(_CHUNKS_PER_COMMIT, embedder.batch_size)
+        with self._indexes.current(tenant, space_of(embedder)) as index:
+            missing = index.view(EVERYTHING).unembedded
+            newest = missing[best(index.rows.time[missing], room + len(self._failures))]
+            waiting = list(zip(index.rows.key[newest].tolist(), index.rows.chunks[newest].tolist(), strict=True))
+        batch: dict[int, int] = {}
+        for key, chunks in waiting:
+            if (tenant, key) not in self._failures and (not batch or chunks <= room):
+                batch[key] = chunks
+                room -= chunks
+        return batch or dict(sorted(waiting, key=lambda item: self._failures[tenant, item[0]])[:1])
+
+    def _drop_other_spaces(self, tenant: int, space: str) -> None:
+        if (tenant, space) not in self._tidied:
+            with self._store.read(tenant) as reader:
+                outdated = maintenance.vector_spaces(reader) - {space}
+            if outdated:
+                with self._store.write(tenant, "index") as transaction:
+                    maintenance.drop_vectors(transaction, except_space=space)
+            self._tidied.add((tenant, space))
+
+    def _give_way(self) -> None:
+        if self._stopping:
+            raise _Stopping
+        with self._changed:
+            self._changed.wait_for(lambda: not self._recalls, _LONGEST_YIELD)
+
+    def _fail(self, error: Exception) -> None:
+        reason = str(error) if isinstance(error, ReverieError) else describe(error)
+        if reason != self.error:
+            _log.warning("embedding failed, and will be tried again: %s", reason)
+        self.error = reason

@@ -1,0 +1,87 @@
+"""The memories that one read may see, and statistics that count only those."""
+
+from functools import cached_property
+
+import numpy as np
+
+from reverie_server.domain.memory import KINDS, TURN
+from reverie_server.index.arrays import Array, best
+from reverie_server.index.columns import Chunks, Rows
+
+NEIGHBOUR_STEPS = (-2, -1, 1, 2)
+
+
+class View:
+    """Valid until the index next changes."""
+
+    def __init__(self, rows: Rows, chunks: Chunks, mask: Array) -> None:
+        self.rows = rows
+        self.chunks = chunks
+        self.mask = mask
+        self.members = mask.nonzero()[0]
+
+    @cached_property
+    def chunk_mask(self) -> Array:
+        return self.mask[self.chunks.row]
+
+    @cached_property
+    def chunk_count(self) -> int:
+        return int(np.count_nonzero(self.chunk_mask))
+
+    @cached_property
+    def chunk_words(self) -> float:
+        """The mean length of a chunk."""
+        return max(float(self.group_words.sum()) / max(self.chunk_count, 1), 1.0)
+
+    @cached_property
+    def group_words(self) -> Array:
+        return np.bincount(self.rows.group[self.members], self.rows.words[self.members], 1)
+
+    @cached_property
+    def mean_group_words(self) -> float:
+        return max(float(self.group_words.sum()) / max(int(np.count_nonzero(self.group_words)), 1), 1.0)
+
+    @cached_property
+    def in_conversation(self) -> Array:
+        return self.mask & (self.rows.kind == KINDS.index(TURN)) & (self.rows.session != 0)
+
+    @cached_property
+    def neighbours(self) -> Array:
+        """For each row, the visible turns at NEIGHBOUR_STEPS from it in its session, or 0."""
+        rows = self.rows
+        turns = self.in_conversation.nonzero()[0]
+        turns = turns[np.lexsort((rows.position[turns], rows.time[turns], rows.group[turns]))]
+        groups = rows.group[turns]
+        table = np.zeros((rows.size, len(NEIGHBOUR_STEPS)), np.int32)
+        for step in (1, 2):
+            together = groups[step:] == groups[:-step]
+            table[turns[step:], NEIGHBOUR_STEPS.index(-step)] = turns[:-step] * together
+            table[turns[:-step], NEIGHBOUR_STEPS.index(step)] = turns[step:] * together
+        return table
+
+    @cached_property
+    def times(self) -> Array:
+        """The members' event times, in order."""
+        return np.sort(self.rows.time[self.members])
+
+    @cached_property
+    def unembedded(self) -> Array:
+        return self.members[~self.rows.embedded[self.members]]
+
+    @cached_property
+    def vector_bitmap(self) -> Array:
+        return np.packbits(self.chunk_mask & self.rows.embedded[self.chunks.row], bitorder="little")
+
+    def forget_vectors(self) -> None:
+        self.__dict__.pop("unembedded", None)
+        self.__dict__.pop("vector_bitmap", None)
+
+    def newest(self, count: int, before: tuple[int, int] | None = None) -> Array:
+        """Rows by falling event time and key, from just after the given time and key."""
+        rows = self.members
+        times, keys = self.rows.time[rows], self.rows.key[rows]
+        if before:
+            older = (times < before[0]) | ((times == before[0]) & (keys < before[1]))
+            rows, times, keys = rows[older], times[older], keys[older]
+        by_key = keys.argsort(kind="stable")
+        return rows[by_key[best(times[by_key], count)]]

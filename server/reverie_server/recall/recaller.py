@@ -1,0 +1,224 @@
+"""One recall, stage by stage, doing without whatever is missing."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+import numpy as np
+
+from reverie_server.domain.access import Filter
+from reverie_server.domain.memory import Memory
+from reverie_server.index.arrays import Array
+from reverie_server.index.backlog import Backlog
+from reverie_server.index.embedding import space_of
+from reverie_server.index.indexes import Indexes
+from reverie_server.index.models import Models
+from reverie_server.index.tenant import TenantIndex
+from reverie_server.index.view import View
+from reverie_server.recall import rerank
+from reverie_server.recall.candidates import Semantic
+from reverie_server.recall.network import shipped
+from reverie_server.recall.query import Query
+from reverie_server.recall.relevance import CHECKED, THRESHOLD, relevance
+from reverie_server.recall.runner import ModelUnavailableError, Runner
+from reverie_server.recall.search import Found, Ranking, Search
+from reverie_server.store.store import Store
+from reverie_server.text import chunks
+
+_SIGNALS = {"bm25": "bm25_score", "coverage": "bm25_coverage", "cosine": "vector_cosine"}
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """`deadline` is on the monotonic clock."""
+
+    tenant: int
+    text: str
+    wanted: Filter
+    now: datetime
+    limit: int
+    effort: str
+    min_relevance: float | None
+    explain: bool
+    deadline: float
+
+
+@dataclass(slots=True)
+class Explanation:
+    score: float
+    channels: list[str]
+    contributions: dict[str, float]
+    signals: dict[str, float]
+
+
+@dataclass(slots=True)
+class Hit:
+    memory: Memory
+    relevance: float
+    snippet: str
+    explanation: Explanation | None = None
+
+
+@dataclass(slots=True)
+class Answer:
+    hits: list[Hit] = field(default_factory=list)
+    degraded: list[str] = field(default_factory=list)
+    timings: dict[str, float] = field(default_factory=dict)
+    _lap: float = field(default_factory=time.perf_counter)
+
+    def finished(self, stage: str) -> None:
+        began, self._lap = self._lap, time.perf_counter()
+        self.timings[stage] = (self._lap - began) * 1000
+
+
+class Recaller:
+    def __init__(self, store: Store, indexes: Indexes, models: Models, backlog: Backlog, timeout: float) -> None:
+        self._store, self._indexes, self._models, self._backlog = store, indexes, models, backlog
+        self._embedding = Runner("embedder", timeout, threads=8)
+        self._reranking = Runner("reranker", timeout, threads=4)
+
+    def close(self) -> None:
+        self._embedding.close()
+        self._reranking.close()
+
+    def recall(self, ask: Ask) -> Answer:
+        answer = Answer()
+        with self._backlog.giving_way():
+            multilingual = self._indexes.is_multilingual(ask.tenant)
+            ranking = self._rank(ask, multilingual, answer)
+            if not ranking.found:
+                return answer
+            chances = relevance(ranking, None)
+            pairs = rerank.PAIRS[ask.effort]
+            if ask.effort == "normal" and not rerank.in_doubt(ranking, chances):
+                pairs = 0
+            with self._store.read(ask.tenant) as reader:
+                context = {found.previous_key for found in ranking.found[:pairs]}
+                memories = reader.memories(context | {found.key for found in ranking.found})
+            answer.finished("fetch")
+            logits = self._cross_encode(ask, multilingual, ranking.found[:pairs], memories, answer)
+            if logits is not None:
+                chances = relevance(ranking, logits)
+            answer.hits = _hits(ask, ranking, logits, chances, memories)
+            answer.finished("finish")
+        return answer
+
+    def _rank(self, ask: Ask, multilingual: bool, answer: Answer) -> Ranking:
+        space, await_vector = self._start_embedding(ask, multilingual, answer)
+        query = Query(ask.text, ask.now)
+        with self._indexes.current(ask.tenant, space) as index:
+            search = Search(query, index, index.view(ask.wanted))
+        answer.finished("lexical")
+        vector = await_vector()
+        answer.finished("embedding")
+        with self._indexes.current(ask.tenant, space) as index:
+            view = index.view(ask.wanted)
+            if view is not search.view:  # A write came in meanwhile.
+                search = Search(query, index, view)
+            semantic = None if vector is None else self._semantic(index, view, vector, answer)
+            described = search.describe(semantic, ask.limit)
+            answer.finished("candidates")
+            fusion = shipped()["fusion_vectors" if semantic else "fusion"]
+            count = max(ask.limit, rerank.PAIRS[ask.effort], CHECKED)
+            ranking = search.rank(described, fusion, count, explain=ask.explain)
+        answer.finished("fusion")
+        return ranking
+
+    def _start_embedding(
+        self, ask: Ask, multilingual: bool, answer: Answer
+    ) -> tuple[tuple[str, int] | None, Callable[[], Array | None]]:
+        """The vector space, and a function that waits for the query's vector."""
+        slot = self._models.embedder(multilingual)
+        embedder = slot.get(min(ask.deadline, time.monotonic() + self._embedding.timeout))
+        try:
+            if embedder is None:
+                raise ModelUnavailableError(slot.problem)
+            result = self._embedding.start(embedder.embed_query, ask.text)
+        except ModelUnavailableError as reason:
+            answer.degraded.append(str(reason))
+            return None, lambda: None
+
+        def await_vector() -> Array | None:
+            try:
+                vector = result(ask.deadline)
+                if vector.shape != (embedder.dimensions,) or not np.isfinite(vector).all():
+                    raise ModelUnavailableError("embedder: the model returned an unusable vector")
+            except ModelUnavailableError as reason:
+                answer.degraded.append(str(reason))
+                return None
+            return vector
+
+        return space_of(embedder), await_vector
+
+    def _semantic(self, index: TenantIndex, view: View, vector: Array, answer: Answer) -> Semantic | None:
+        missing = len(view.unembedded)
+        if missing:
+            cause = f" ({self._backlog.error})" if self._backlog.error else ""
+            answer.degraded.append(f"vectors: {missing} of {len(view.members)} memories are not embedded yet{cause}")
+        # With most vectors missing, the few that exist would crowd out better matches.
+        return Semantic(index.vectors, vector) if index.vectors and missing * 2 <= len(view.members) else None
+
+    def _cross_encode(
+        self, ask: Ask, multilingual: bool, head: list[Found], memories: dict[int, Memory], answer: Answer
+    ) -> Array | None:
+        """A logit for every hit of the head, or none at all."""
+        if not head:
+            return None
+        slot = self._models.reranker(multilingual)
+        reranker = slot.get(min(ask.deadline, time.monotonic() + self._reranking.timeout))
+        if reranker is None:
+            answer.degraded.append(slot.problem)
+            return None
+        logits: list[float] = []
+        try:
+            for found in head:
+                text = rerank.passage(memories[found.key], found.span, memories.get(found.previous_key))
+                logits.append(self._reranking.start(reranker.score, ask.text, text)(ask.deadline))
+            if not np.isfinite(logits).all():
+                raise ModelUnavailableError("reranker: the model returned a score that is not a number")
+        except ModelUnavailableError as reason:
+            answer.degraded.append(f"{reason}; scored {len(logits)} of {len(head)} hits, so none are reranked")
+            return None
+        finally:
+            answer.finished("rerank")
+        return np.array(logits)
+
+
+def _hits(ask: Ask, ranking: Ranking, logits: Array | None, chances: Array, memories: dict[int, Memory]) -> list[Hit]:
+    order = np.arange(len(ranking.found))
+    boosts = np.zeros(len(order))
+    if logits is not None:
+        head = len(logits)
+        boosts[:head] = shipped()["blend"](rerank.blend_features(ranking, logits), head)
+        # The head was ahead of the rest, and stays so.
+        boosts[:head] -= boosts[:head].min()
+        order[:head] = np.argsort(-(ranking.scores[:head] + boosts[:head]), kind="stable")
+    # A hit is at least as relevant as any below it.
+    chances = np.maximum.accumulate(chances[order][::-1])[::-1]
+    floor = THRESHOLD if ask.min_relevance is None else ask.min_relevance
+
+    hits = []
+    for place, chance in zip(order[: ask.limit].tolist(), chances.tolist(), strict=False):
+        found = ranking.found[place]
+        memory = memories[found.key]
+        if chance < floor or memory.state != ask.wanted.state:
+            continue
+        text = memory.content.text
+        start, end = found.span if memory.content_key == found.content_key else chunks.spans(text)[0]
+        hits.append(Hit(memory, chance, text[start:end].strip()))
+        if ask.explain:
+            hits[-1].explanation = _explanation(ranking, place, logits, float(boosts[place]))
+    return hits
+
+
+def _explanation(ranking: Ranking, place: int, logits: Array | None, boost: float) -> Explanation:
+    parts = {name: float(values[place]) for name, values in ranking.contributions.items()}
+    signals = {
+        name: float(np.asarray(ranking.features[feature])[place])
+        for name, feature in _SIGNALS.items()
+        if feature in ranking.features
+    }
+    if logits is not None and place < len(logits):
+        parts["cross_encoder"], signals["cross_encoder"] = boost, float(logits[place])
+    return Explanation(float(ranking.scores[place]) + boost, ranking.channels[place], parts, signals)

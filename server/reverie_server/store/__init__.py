@@ -1,0 +1,1 @@
+"""The database: all SQL, migrations and the change log."""

@@ -1,0 +1,193 @@
+"""Every query that reads one tenant's rows."""
+
+import itertools
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Row, Select, Table, and_, bindparam, func, select
+
+from reverie_server.domain import clock
+from reverie_server.domain.access import Project
+from reverie_server.domain.memory import ACTIVE, ERASED, Content, Memory
+from reverie_server.store import codec
+from reverie_server.store.schema import (
+    changes,
+    contents,
+    memories,
+    project_aliases,
+    projects,
+    tenants,
+    terms,
+    vectors,
+)
+
+_TENANT = bindparam("tenant")
+_VALUES = bindparam("values", expanding=True)
+_AT_ONCE = 500
+UNREADABLE = "[This memory's text is damaged. `reverie check` says more.]"
+
+
+def _of_live_revision(table: Table) -> ColumnElement[bool]:
+    return and_(table.c.tenant_id == memories.c.tenant_id, table.c.content_key == memories.c.content_key)
+
+
+_MEMORIES = (
+    select(
+        *memories.c["key", "id", "content_key"],
+        *contents.c["data", "checksum"],
+        *memories.c["kind", "state", "importance", "project_id"],
+        projects.c.name,
+        *memories.c["session", "position", "event_time", "event_offset"],
+        *memories.c["create_time", "update_time", "author", "origin", "revision"],
+    )
+    .select_from(memories)
+    .join(contents, _of_live_revision(contents))
+    .outerjoin(projects, and_(projects.c.tenant_id == _TENANT, projects.c.id == memories.c.project_id))
+    .where(memories.c.tenant_id == _TENANT)
+)
+_BY_KEY = _MEMORIES.where(memories.c.key.in_(_VALUES))
+_BY_ID = _MEMORIES.where(memories.c.id == bindparam("id"))
+_BY_SOURCE = _MEMORIES.add_columns(memories.c.source_digest).where(
+    memories.c.source_digest.in_(_VALUES), memories.c.project_id == bindparam("project_id")
+)
+_KEPT = and_(memories.c.tenant_id == _TENANT, memories.c.state != ERASED)
+_STAMP = bindparam("stamp")
+_ENTRIES = (
+    select(
+        *memories.c["key", "content_key", "project_id", "session", "position", "kind", "state", "author"],
+        *memories.c["event_time", "event_offset"],
+        *terms.c["data", "checksum"],
+    )
+    .select_from(memories)
+    .outerjoin(terms, and_(_of_live_revision(terms), terms.c.stamp == _STAMP))
+    .where(_KEPT)
+)
+_ENTRIES_BY_KEY = _ENTRIES.where(memories.c.key.in_(_VALUES))
+_VECTORS = (
+    select(memories.c.key, *vectors.c["data", "checksum"])
+    .select_from(memories)
+    .join(vectors, and_(_of_live_revision(vectors), vectors.c.stamp == _STAMP))
+    .where(_KEPT)
+)
+_VECTORS_BY_KEY = _VECTORS.where(memories.c.key.in_(_VALUES))
+_CHANGES = select(*changes.c["position", "subject", "key"]).where(
+    changes.c.tenant_id == _TENANT, changes.c.position > bindparam("after")
+)
+_ALIASES = select(*project_aliases.c["alias", "project_id"]).where(project_aliases.c.tenant_id == _TENANT)
+_NAMED_ALIASES = _ALIASES.where(project_aliases.c.alias.in_(_VALUES))
+_PROJECT_ALIASES = _ALIASES.where(project_aliases.c.project_id == bindparam("project_id"))
+_PROJECTS = select(*projects.c["id", "name"]).where(projects.c.tenant_id == _TENANT)
+_PROJECT = _PROJECTS.where(projects.c.id == bindparam("project_id"))
+
+
+class Entry(NamedTuple):
+    """A memory as the index takes it. `terms` is None when they are missing, outdated or damaged."""
+
+    key: int
+    content_key: int
+    project_id: str
+    session: str
+    position: int
+    kind: str
+    state: str
+    author: str
+    time: int
+    offset: int
+    terms: bytes | None
+
+
+class Reader:
+    def __init__(self, connection: Connection, tenant: int) -> None:
+        self.connection = connection
+        self.tenant = tenant
+
+    def memories(self, keys: Collection[int]) -> dict[int, Memory]:
+        return {row[0]: _memory(row) for row in self._each(_BY_KEY, keys)}
+
+    def memory(self, memory_id: str) -> Memory | None:
+        return next(map(_memory, self._rows(_BY_ID, id=memory_id)), None)
+
+    def from_sources(self, project_id: str, source_ids: Collection[str]) -> dict[tuple[str, str], Memory]:
+        """The project's memories that have these source ids, by session and source id."""
+        wanted = {codec.digest(source_id): source_id for source_id in source_ids}
+        rows = self._each(_BY_SOURCE, wanted, project_id=project_id)
+        return {(row.session, wanted[row.source_digest]): _memory(row) for row in rows}
+
+    def entries(self, analyser: str, keys: Collection[int] | None = None) -> Iterator[Entry]:
+        for *columns, data, checksum in self._all_or(_ENTRIES, _ENTRIES_BY_KEY, keys, analyser):
+            yield Entry._make((*columns, data if codec.intact(data, checksum) else None))
+
+    def vectors(self, space: str, keys: Collection[int] | None = None) -> Iterator[tuple[int, bytes]]:
+        """The intact vectors of live revisions, by memory key."""
+        for key, data, checksum in self._all_or(_VECTORS, _VECTORS_BY_KEY, keys, space):
+            if codec.intact(data, checksum):
+                yield key, data
+
+    def changes(self, after: int) -> Sequence[Row[int, str, int]]:
+        return self._rows(_CHANGES, after=after)
+
+    def log_end(self) -> int:
+        return int(self._rows(select(tenants.c.position).where(tenants.c.id == _TENANT))[0][0])
+
+    def is_multilingual(self) -> bool:
+        return bool(self._rows(select(tenants.c.multilingual).where(tenants.c.id == _TENANT))[0][0])
+
+    def aliased(self, aliases: Collection[str]) -> dict[str, str]:
+        """The project id behind each of these aliases that exists."""
+        return {alias: project_id for alias, project_id in self._each(_NAMED_ALIASES, aliases)}
+
+    def aliases(self, project_id: str) -> list[str]:
+        return [alias for alias, _ in self._rows(_PROJECT_ALIASES, project_id=project_id)]
+
+    def project_name(self, project_id: str) -> str:
+        return next((name for _, name in self._rows(_PROJECT, project_id=project_id)), "")
+
+    def projects(self) -> list[Project]:
+        sizes = (
+            select(memories.c.project_id, func.count())
+            .where(memories.c.tenant_id == _TENANT, memories.c.state == ACTIVE)
+            .group_by(memories.c.project_id)
+        )
+        counts = {project_id: count for project_id, count in self._rows(sizes)}
+        aliases: dict[str, list[str]] = {}
+        for alias, project_id in self._rows(_ALIASES):
+            aliases.setdefault(project_id, []).append(alias)
+        return [
+            Project(project_id, name, tuple(aliases[project_id]), counts.get(project_id, 0))
+            for project_id, name in self._rows(_PROJECTS)
+        ]
+
+    def project_count(self) -> int:
+        return len(self._rows(_PROJECTS))
+
+    def _rows(self, query: Select[*tuple[Any, ...]], **values: Any) -> Sequence[Row[*tuple[Any, ...]]]:
+        return self.connection.execute(query, {"tenant": self.tenant, **values}).all()
+
+    def _each(
+        self, query: Select[*tuple[Any, ...]], among: Collection[Any], **values: Any
+    ) -> Iterator[Row[*tuple[Any, ...]]]:
+        remaining = iter(among)
+        while batch := list(itertools.islice(remaining, _AT_ONCE)):
+            yield from self._rows(query, values=batch, **values)
+
+    def _all_or(
+        self,
+        every: Select[*tuple[Any, ...]],
+        some: Select[*tuple[Any, ...]],
+        keys: Collection[int] | None,
+        stamp: str,
+    ) -> Iterator[Row[*tuple[Any, ...]]]:
+        if keys is not None:
+            return self._each(some, keys, stamp=stamp)
+        return iter(self.connection.execute(every, {"tenant": self.tenant, "stamp": stamp}))
+
+
+def _memory(row: Row[*tuple[Any, ...]]) -> Memory:
+    key, memory_id, content_key, data, checksum, kind, state, importance, project_id, project = row[:10]
+    session, position, time, offset, created, updated, author, origin, revision = row[10:19]
+    # One damaged text must not fail every list and recall that meets it.
+    content = codec.unpack_content(data) if codec.intact(data, checksum) else Content(UNREADABLE)
+    return Memory(
+        key, memory_id, content_key, content, kind, state, importance, project_id, project or "",
+        session, position, clock.moment(time, offset), created, updated, author, origin, revision,
+    )  # fmt: skip

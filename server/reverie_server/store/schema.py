@@ -1,0 +1,156 @@
+"""The tables as they are now. A change here needs a migration; a test compares the two.
+
+Keys are positions in the tenant's change log, and times are microseconds since 1970.
+
+Only `contents`, `terms` and `vectors` hold words or anything made from them. Rows are appended to them in
+rowid order, and erased by writing zeros of the same length: SQLite then never moves a row, which is how
+stale copies would be left in its pages.
+"""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text
+
+REVISION = "0001"
+
+metadata = MetaData()
+
+
+def _key(name: str, kind: Any = BigInteger) -> Column[Any]:
+    return Column(name, kind, primary_key=True, autoincrement=False)
+
+
+def _required(name: str, kind: Any = BigInteger) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+def _appended(name: str, *columns: Column[Any]) -> Table:
+    return Table(
+        name,
+        metadata,
+        Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+        _required("tenant_id"),
+        _required("content_key"),
+        *columns,
+        _required("data", LargeBinary),
+        _required("checksum"),
+        Index(f"{name}_by_content", "tenant_id", "content_key"),
+    )
+
+
+tenants = Table(
+    "tenants",
+    metadata,
+    _key("id"),
+    _required("name", Text),
+    _required("position"),
+    _required("epoch", Text),
+    _required("multilingual", Boolean),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    _key("tenant_id"),
+    _key("key"),
+    _required("digest", Text),
+    _required("role", Text),
+    _required("name", Text),
+    _required("create_time"),
+    Column("revoke_time", BigInteger),
+    Index("tokens_by_digest", "digest", unique=True),
+)
+
+projects = Table(
+    "projects",
+    metadata,
+    _key("tenant_id"),
+    _key("id", Text),
+    _required("name", Text),
+)
+
+# "name:<folded name>" for present and earlier names, "id:<id>" for merged projects, and workspace keys.
+project_aliases = Table(
+    "project_aliases",
+    metadata,
+    _key("tenant_id"),
+    _key("alias", Text),
+    _required("project_id", Text),
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    _key("tenant_id"),
+    _key("project_id", Text),
+    _key("name", Text),
+    _required("next_position"),
+)
+
+memories = Table(
+    "memories",
+    metadata,
+    _key("tenant_id"),
+    _key("key"),
+    _required("id", Text),
+    _required("project_id", Text),
+    _required("session", Text),
+    _required("position"),
+    Column("source_digest", Text),
+    _required("kind", Text),
+    _required("state", Text),
+    _required("importance", Integer),
+    _required("author", Text),
+    _required("origin", Text),
+    _required("event_time"),
+    _required("event_offset", Integer),
+    _required("create_time"),
+    _required("update_time"),
+    _required("revision", Integer),
+    _required("content_key"),
+    Index("memories_by_id", "tenant_id", "id", unique=True),
+    Index("memories_by_source", "tenant_id", "source_digest", "project_id", "session", unique=True),
+)
+
+revisions = Table(
+    "revisions",
+    metadata,
+    _key("tenant_id"),
+    _key("memory_key"),
+    _key("revision", Integer),
+    _required("change_set"),
+    _required("content_key"),
+    _required("kind", Text),
+    _required("state", Text),
+    _required("importance", Integer),
+    _required("event_time"),
+    _required("event_offset", Integer),
+)
+
+contents = _appended("contents")
+terms = _appended("terms", _required("stamp", Text))
+vectors = _appended("vectors", _required("stamp", Text))
+
+# `subject` is memory, vectors, project, token or tenant. A change set is named by its first position.
+changes = Table(
+    "changes",
+    metadata,
+    _key("tenant_id"),
+    _key("position"),
+    _required("change_set"),
+    _required("subject", Text),
+    _required("key"),
+    _required("actor", Text),
+    _required("time"),
+)
+
+requests = Table(
+    "requests",
+    metadata,
+    _key("tenant_id"),
+    _key("digest", Text),
+    _required("fingerprint", Text),
+    _required("outcomes", Text),
+    _required("time"),
+    Index("requests_by_time", "tenant_id", "time"),
+)

@@ -1,0 +1,240 @@
+"""Every statement that changes one tenant's rows. Each change takes the next position in the log."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from sqlalchemy import Connection, Table, bindparam, delete, insert, select, update
+
+from reverie_server.domain import clock
+from reverie_server.domain.memory import ERASED, Memory
+from reverie_server.store import codec
+from reverie_server.store.reader import Reader
+from reverie_server.store.schema import (
+    changes,
+    contents,
+    memories,
+    project_aliases,
+    projects,
+    requests,
+    revisions,
+    sessions,
+    tenants,
+    terms,
+    tokens,
+    vectors,
+)
+
+# What a row of the log is about.
+MEMORY, VECTORS, PROJECT, MERGE, TOKEN, TENANT = "memory", "vectors", "project", "merge", "token", "tenant"
+
+_RETRY_WINDOW = 7 * clock.DAY
+_TENANT = bindparam("tenant")
+_INSERTS = {table: insert(table) for table in changes.metadata.tables.values()}
+_ADVANCE = update(tenants).where(tenants.c.id == _TENANT)
+_REVISE = update(memories).where(memories.c.tenant_id == _TENANT, memories.c.key == bindparam("memory_key"))
+_SESSION = (
+    sessions.c.tenant_id == _TENANT,
+    sessions.c.project_id == bindparam("of_project"),
+    sessions.c.name == bindparam("of_name"),
+)
+_NEXT_POSITION = select(sessions.c.next_position).where(*_SESSION)
+_MOVE_POSITION = update(sessions).where(*_SESSION)
+_REQUEST = select(*requests.c["fingerprint", "outcomes"]).where(
+    requests.c.tenant_id == _TENANT, requests.c.digest == bindparam("digest")
+)
+_EXPIRE = delete(requests).where(requests.c.tenant_id == _TENANT, requests.c.time < bindparam("before"))
+
+
+class Transaction(Reader):
+    """Memories and their blobs are buffered, so that a batch costs one statement for each table."""
+
+    def __init__(self, connection: Connection, tenant: int, actor: str, position: int) -> None:
+        super().__init__(connection, tenant)
+        self.position = position
+        self.time = clock.now()
+        self._actor = actor
+        self._change_set = position + 1
+        self._buffered: dict[Table, list[dict[str, Any]]] = defaultdict(list)
+        self._revised: list[dict[str, Any]] = []
+        self._positions: dict[tuple[str, str], int] = {}
+
+    def save(self, memory: Memory, new_terms: tuple[str, bytes] | None = None) -> None:
+        """Stores the next revision, and fills in the memory's keys. `new_terms` comes with new content."""
+        is_new = memory.revision == 0
+        position = self._log(MEMORY, self.position + 1 if is_new else memory.key)
+        memory.revision += 1
+        memory.update_time = self.time
+        if new_terms:
+            memory.content_key = position
+            self._add(contents, content_key=position, **codec.sealed(codec.pack_content(memory.content)))
+            self._add(terms, content_key=position, stamp=new_terms[0], **codec.sealed(new_terms[1]))
+        revised = {
+            "revision": memory.revision,
+            "content_key": memory.content_key,
+            "kind": memory.kind,
+            "state": memory.state,
+            "importance": memory.importance,
+            "event_time": clock.micros(memory.time),
+            "event_offset": clock.offset(memory.time),
+        }
+        if is_new:
+            memory.key, memory.create_time = position, self.time
+            memory.position = self._take_position(memory.project_id, memory.session)
+            source_id = memory.content.source_id
+            self._add(
+                memories,
+                **revised,
+                **{name: getattr(memory, name) for name in _FIXED},
+                source_digest=codec.digest(source_id) if source_id else None,
+            )
+        else:
+            self._revised.append(revised | {"memory_key": memory.key, "update_time": self.time})
+        self._add(revisions, memory_key=memory.key, change_set=self._change_set, **revised)
+
+    def blank(self, memory: Memory) -> None:
+        """Overwrites the text, terms and vectors of every revision."""
+        revised = select(revisions.c.content_key).where(
+            revisions.c.tenant_id == self.tenant, revisions.c.memory_key == memory.key
+        )
+        keys = set(self.connection.scalars(revised))
+        for table in (contents, terms, vectors):
+            self._zero(table, keys)
+
+    def put_terms(self, stamp: str, by_content: Mapping[int, bytes]) -> None:
+        self._replace(terms, stamp, by_content)
+
+    def put_vectors(self, space: str, made: Mapping[int, tuple[int, bytes]]) -> None:
+        """`made` maps a memory's key to the content key that was embedded, and its vectors."""
+        self._replace(vectors, space, dict(made.values()))
+        for key in made:
+            self._log(VECTORS, key)
+
+    def live_content_keys(self, keys: Collection[int]) -> dict[int, int]:
+        query = select(*memories.c["key", "content_key"]).where(
+            memories.c.tenant_id == self.tenant, memories.c.key.in_(keys), memories.c.state != ERASED
+        )
+        return {key: content_key for key, content_key in self.connection.execute(query)}
+
+    def add_token(self, digest: str, role: str, name: str) -> None:
+        """Revokes any other token of that name."""
+        live = (tokens.c.tenant_id == self.tenant, tokens.c.name == name, tokens.c.revoke_time.is_(None))
+        self.connection.execute(update(tokens).where(*live).values(revoke_time=self.time))
+        self._add(tokens, key=self._log(TOKEN), digest=digest, role=role, name=name, create_time=self.time)
+
+    def set_multilingual(self) -> None:
+        self._log(TENANT)
+        self.connection.execute(_ADVANCE, {"tenant": self.tenant, "multilingual": True})
+
+    def add_project(self, project_id: str, name: str) -> None:
+        self._log(PROJECT)
+        self._insert(projects, id=project_id, name=name)
+
+    def rename_project(self, project_id: str, name: str) -> None:
+        self._log(PROJECT)
+        self._update(projects, projects.c.id == project_id, name=name)
+
+    def point_aliases(self, project_id: str, aliases: Collection[str]) -> None:
+        self.drop_aliases(aliases)
+        for alias in aliases:
+            self._insert(project_aliases, alias=alias, project_id=project_id)
+
+    def drop_aliases(self, aliases: Collection[str]) -> None:
+        self._log(PROJECT)
+        self._delete(project_aliases, project_aliases.c.alias.in_(aliases))
+
+    def session_names(self, project_id: str) -> set[str]:
+        query = select(sessions.c.name).where(
+            sessions.c.tenant_id == self.tenant, sessions.c.project_id == project_id
+        )
+        return set(self.connection.scalars(query))
+
+    def merge_project(self, source: str, target: str, renamed: Mapping[str, str]) -> None:
+        """`renamed` has a new name for each session that both projects have, and one for "".
+
+        That one receives the sessionless memories whose source ids the target also uses.
+        """
+        self._log(MERGE)
+        other = memories.alias()
+        taken = select(other.c.source_digest).where(
+            other.c.tenant_id == self.tenant, other.c.project_id == target, other.c.session == ""
+        )
+        for old, new in renamed.items():
+            moving = (memories.c.project_id == source) & (memories.c.session == old)
+            self._update(memories, moving if old else moving & memories.c.source_digest.in_(taken), session=new)
+            self._update(sessions, (sessions.c.project_id == source) & (sessions.c.name == old), name=new)
+        for table in (sessions, memories, project_aliases):
+            self._update(table, table.c.project_id == source, project_id=target)
+        self._delete(projects, projects.c.id == source)
+
+    def earlier_request(self, request_id: str) -> tuple[str, Any] | None:
+        """The fingerprint and outcomes that were recorded under this id."""
+        rows = self._rows(_REQUEST, digest=codec.digest(request_id))
+        return (rows[0].fingerprint, json.loads(rows[0].outcomes)) if rows else None
+
+    def record_request(self, request_id: str, fingerprint: str, outcomes: Any) -> None:
+        self.connection.execute(_EXPIRE, {"tenant": self.tenant, "before": self.time - _RETRY_WINDOW})
+        digest = codec.digest(request_id)
+        self._add(requests, digest=digest, fingerprint=fingerprint, outcomes=json.dumps(outcomes), time=self.time)
+
+    def finish(self) -> None:
+        scope = {"tenant": self.tenant}
+        for table, rows in self._buffered.items():
+            self.connection.execute(_INSERTS[table], rows)
+        if self._revised:
+            self.connection.execute(_REVISE, [row | scope for row in self._revised])
+        for (project_id, name), position in self._positions.items():
+            session = {"of_project": project_id, "of_name": name, "next_position": position}
+            self.connection.execute(_MOVE_POSITION, scope | session)
+        if self.position >= self._change_set:
+            self.connection.execute(_ADVANCE, scope | {"position": self.position})
+
+    def _log(self, subject: str, key: int = 0) -> int:
+        self.position += 1
+        when = {"position": self.position, "change_set": self._change_set, "time": self.time}
+        self._add(changes, subject=subject, key=key, actor=self._actor, **when)
+        return self.position
+
+    def _take_position(self, project_id: str, session: str) -> int:
+        if not session:
+            return 0
+        position = self._positions.get((project_id, session))
+        if position is None:
+            rows = self._rows(_NEXT_POSITION, of_project=project_id, of_name=session)
+            position = rows[0].next_position if rows else 0
+            if not rows:
+                self._add(sessions, project_id=project_id, name=session, next_position=0)
+        self._positions[project_id, session] = position + 1
+        return position
+
+    def _replace(self, table: Table, stamp: str, by_content: Mapping[int, bytes]) -> None:
+        self._zero(table, by_content, *([table.c.stamp == stamp] if table is vectors else []))
+        for content_key, data in by_content.items():
+            self._add(table, content_key=content_key, stamp=stamp, **codec.sealed(data))
+
+    def _zero(self, table: Table, content_keys: Collection[int], *conditions: Any) -> None:
+        """Keeps each row's length, and so its place. Without its stamp, no query finds the row again."""
+        query = select(table).where(
+            table.c.tenant_id == self.tenant, table.c.content_key.in_(content_keys), *conditions
+        )
+        for row in self.connection.execute(query).all():
+            blank: dict[str, Any] = {"data": bytes(len(row.data))}
+            if "stamp" in table.c:
+                blank["stamp"] = "-" * len(row.stamp.encode())
+            self.connection.execute(update(table).where(table.c.id == row.id).values(blank))
+
+    def _add(self, table: Table, **values: Any) -> None:
+        self._buffered[table].append(values | {"tenant_id": self.tenant})
+
+    def _insert(self, table: Table, **values: Any) -> None:
+        self.connection.execute(_INSERTS[table], values | {"tenant_id": self.tenant})
+
+    def _update(self, table: Table, condition: Any, **values: Any) -> None:
+        self.connection.execute(update(table).where(table.c.tenant_id == self.tenant, condition).values(values))
+
+    def _delete(self, table: Table, condition: Any) -> None:
+        self.connection.execute(delete(table).where(table.c.tenant_id == self.tenant, condition))
+
+
+_FIXED = ("key", "id", "project_id", "session", "position", "author", "origin", "create_time", "update_time")

@@ -1,0 +1,1 @@
+"""Terms, chunks and time expressions: pure functions of text."""
