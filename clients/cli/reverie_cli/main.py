@@ -1,6 +1,8 @@
 """Picks the command, runs it, and turns expected failures into one line and an exit code."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -43,6 +45,8 @@ _EXIT_PIPE_CLOSED = 141
 def main(argv: Sequence[str] | None = None) -> int:
     _use_utf8()
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
+    # Spares the exit a last collection, which takes as long as the recall itself.
+    atexit.register(gc.freeze)
     try:
         args = _parse(sys.argv[1:] if argv is None else argv)
         code = args.run(args)

@@ -49,7 +49,8 @@ def checked_turn(fields: dict[str, Any], default_session: str) -> dict[str, Any]
     worded = {name: str(fields[name]) for name in ("text", "title", "kind") if fields.get(name) is not None}
     try:
         turn = turn_of(fields | worded)
-        turn.session = turn.session if turn.session.strip() else clean(default_session)
+        turn.id, turn.speaker = turn.id.strip(), turn.speaker.strip()
+        turn.session = turn.session.strip() or clean(default_session)
         turn.time = parse_time(turn.time).isoformat() if turn.time.strip() else ""
         _check_limits(turn)
     except ReverieError as error:
