@@ -53,3 +53,5 @@ if __name__ == "__main__":
         main()
     except ReverieError as error:
         sys.exit(f"The demo failed: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

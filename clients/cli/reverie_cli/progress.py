@@ -1,6 +1,7 @@
 """Progress bars on stderr."""
 
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING, NoReturn, Self
 
 from tqdm import tqdm
@@ -9,7 +10,7 @@ from reverie_cli.terminal import printable
 
 if TYPE_CHECKING:
     from reverie import Client
-    from reverie.v1.admin_pb2 import WaitIndexedResponse
+    from reverie.v1.admin_pb2 import StatusResponse, WaitIndexedResponse
 
 _REFRESH_SECONDS = 0.25
 
@@ -53,17 +54,27 @@ class Progress:
 
 def follow_indexing(client: "Client") -> "WaitIndexedResponse":
     """Waits as `wait_indexed` does, showing the models' download and then the backlog."""
+    from reverie.cancellation import Cancellation
+
+    cancellation = Cancellation()
     largest_backlog = 0
-    with Progress() as progress:
-        while (reply := client.wait_indexed(_REFRESH_SECONDS)).timed_out:
-            status = client.status()
-            largest_backlog = max(largest_backlog, status.backlog)
-            downloads = [
-                model for model in (status.embedder, status.reranker) if model.state == "downloading"
-            ]
-            if downloads:
-                model = downloads[0]
-                progress.show(f"Downloading {model.name}", model.downloaded, model.download_size, unit="B")
-            elif status.backlog and status.embedder.state == "ready":
-                progress.show("Embedding", largest_backlog - status.backlog, largest_backlog, unit="memories")
-    return reply
+    with ThreadPoolExecutor(1) as thread, Progress() as progress:
+        # One long wait: each new one retries a failed model, so a series of short ones might never end.
+        waiting = thread.submit(cancellation.bind(client.wait_indexed))
+        try:
+            while wait([waiting], _REFRESH_SECONDS).not_done:
+                status = client.status()
+                largest_backlog = max(largest_backlog, status.backlog)
+                _show_status(progress, status, largest_backlog)
+        finally:
+            cancellation.cancel()
+    return waiting.result()
+
+
+def _show_status(progress: Progress, status: "StatusResponse", largest_backlog: int) -> None:
+    for model in (status.embedder, status.reranker):
+        if model.state == "downloading":
+            progress.show(f"Downloading {model.name}", model.downloaded, model.download_size, unit="B")
+            return
+    if status.backlog and status.embedder.state == "ready":
+        progress.show("Embedding", largest_backlog - status.backlog, largest_backlog, unit="memories")

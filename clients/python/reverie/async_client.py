@@ -1,7 +1,6 @@
 """The client for asyncio: `Client`'s operations, run on threads of its own."""
 
 import asyncio
-import contextvars
 import functools
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Coroutine, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -107,10 +106,8 @@ class AsyncClient:
 
     async def _in_thread(self, work: Callable[[], T]) -> T:
         cancellation = Cancellation()
-        context = contextvars.copy_context()
-        context.run(current_cancellation.set, cancellation)
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._threads, context.run, work)
+            return await asyncio.get_running_loop().run_in_executor(self._threads, cancellation.bind(work))
         except asyncio.CancelledError:
             cancellation.cancel()
             raise

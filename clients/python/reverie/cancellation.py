@@ -1,7 +1,10 @@
-"""Lets a cancelled coroutine end the blocking call that a thread is making for it."""
+"""Lets a caller end the blocking call that another thread is making for it."""
 
-from contextvars import ContextVar
-from typing import Protocol
+from collections.abc import Callable
+from contextvars import ContextVar, copy_context
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
 
 
 class Cancellable(Protocol):
@@ -14,6 +17,12 @@ class Cancellation:
     def __init__(self) -> None:
         self._cancelled = False
         self._call: Cancellable | None = None
+
+    def bind(self, work: Callable[[], T]) -> Callable[[], T]:
+        """`work`, for another thread to run, with its calls under this cancellation."""
+        context = copy_context()
+        context.run(current_cancellation.set, self)
+        return lambda: context.run(work)
 
     def watch(self, call: Cancellable) -> None:
         self._call = call
