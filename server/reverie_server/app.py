@@ -1,5 +1,6 @@
 """Settings in, running service out: the only place that wires the parts together."""
 
+import locale
 import threading
 
 from reverie.v1 import admin_pb2, memory_pb2, recall_pb2
@@ -14,6 +15,7 @@ from reverie_server.api.tokens import Tokens
 from reverie_server.index.backlog import Backlog
 from reverie_server.index.indexes import Indexes
 from reverie_server.index.models import Loader, Models
+from reverie_server.index.selection import Selection
 from reverie_server.recall.recaller import Recaller
 from reverie_server.store.store import Store
 from reverie_server.write.writer import Writer
@@ -42,6 +44,11 @@ def configured_models(settings: Settings) -> Models:
     return Models(embedder, (settings.text("models.reranker"), reranker))
 
 
+def _locale_is_foreign() -> bool:
+    name = locale.setlocale(locale.LC_CTYPE).lower()
+    return not name.startswith(("en", "c.", "posix", "utf-8")) and name != "c"
+
+
 class Service:
     """Serving once constructed. The caller holds the home's lock."""
 
@@ -53,11 +60,16 @@ class Service:
         tokens = Tokens(store)
         tokens.write_first_tokens(home)
         indexes = Indexes(store)
-        self._backlog = Backlog(store, indexes, models)
-        self._recaller = Recaller(store, indexes, models, self._backlog, settings.number("models.timeout_ms") / 1000)
-        admin = AdminOperations(store, indexes, models, self._backlog, self.stop_requested)
+        selection = Selection(store, indexes, models, _locale_is_foreign())
+        self._backlog = Backlog(store, indexes, models, selection)
+        self._recaller = Recaller(
+            store, indexes, selection, self._backlog, settings.number("models.timeout_ms") / 1000
+        )
+        admin = AdminOperations(store, indexes, selection, self._backlog, self.stop_requested)
         services = {
-            memory_pb2.DESCRIPTOR.services_by_name["MemoryService"]: MemoryOperations(store, indexes, Writer(store)),
+            memory_pb2.DESCRIPTOR.services_by_name["MemoryService"]: MemoryOperations(
+                store, indexes, Writer(store)
+            ),
             recall_pb2.DESCRIPTOR.services_by_name["RecallService"]: RecallOperations(store, self._recaller),
             admin_pb2.DESCRIPTOR.services_by_name["AdminService"]: admin,
         }

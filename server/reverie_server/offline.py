@@ -28,7 +28,9 @@ _VECTORS_AT_ONCE = 32
 def reindex(home: Home, *, embedder: str | None, progress: Progress) -> dict[str, Any]:
     """Makes all terms and vectors again from the text. Run again after a kill, it carries on."""
     settings = Settings(home)
-    setting = str(checked_value("models.embedder", embedder)) if embedder else settings.text("models.embedder")
+    setting = (
+        str(checked_value("models.embedder", embedder)) if embedder else settings.text("models.embedder")
+    )
     marker = home.path / "reindex.json"
     with _opened(home) as store:
         with store.read(PERSONAL_TENANT) as reader:
@@ -97,7 +99,9 @@ def _make_terms(store: Store, tenant: int, progress: Progress) -> int:
     for batch in _batches("terms", missing, len(has_terms), _TERMS_AT_ONCE, progress):
         with store.write(tenant, "reindex") as transaction:
             found = transaction.memories(batch).values()
-            transaction.put_terms(ANALYSER, {each.content_key: analyse(each.content, each.time).pack() for each in found})
+            transaction.put_terms(
+                ANALYSER, {each.content_key: analyse(each.content, each.time).pack() for each in found}
+            )
     return len(has_terms)
 
 
@@ -108,7 +112,9 @@ def _make_vectors(store: Store, tenant: int, model: Embedder, progress: Progress
     missing = [key for key in reversed(keys) if key not in done]
     for batch in _batches("vectors", missing, len(keys), max(_VECTORS_AT_ONCE, model.batch_size), progress):
         for error in embed_memories(store, tenant, model, batch, lambda: None).values():
-            raise UnavailableError(f"embedding failed: {describe(error)}; run `reverie reindex` again to carry on")
+            raise UnavailableError(
+                f"embedding failed: {describe(error)}; run `reverie reindex` again to carry on"
+            )
     return len(missing)
 
 
@@ -133,13 +139,19 @@ def _check_tenant(store: Store, tenant: int, problems: list[str], notes: list[st
         wrong_vectors = maintenance.damaged_rows(reader, "vectors")
         embedded: set[int] = set()
         for space in maintenance.vector_spaces(reader):
-            widths = {key: len(data) / STORED.itemsize / chunk_counts.get(key, 1) for key, data in reader.vectors(space)}
+            widths = {
+                key: len(data) / STORED.itemsize / chunk_counts.get(key, 1)
+                for key, data in reader.vectors(space)
+            }
             usual = statistics.mode(widths.values()) if widths else 0
             wrong_vectors += sum(width != usual for width in widths.values())
             embedded |= widths.keys()
     for count, what in ((wrong_terms, "terms"), (wrong_vectors, "vectors")):
         if count:
             problems.append(f"the {what} of {count} memories are damaged; `reverie reindex` makes them again")
-    lacking = {"current terms": sum(terms is None for terms in entries.values()), "vectors": len(entries.keys() - embedded)}
+    lacking = {
+        "current terms": sum(terms is None for terms in entries.values()),
+        "vectors": len(entries.keys() - embedded),
+    }
     notes += [f"{count} memories have no {what} yet" for what, count in lacking.items() if count]
     return len(entries)

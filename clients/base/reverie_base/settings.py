@@ -45,7 +45,9 @@ class Settings:
             self._set(name, value, "file", str(home.config))
         for variable, value in environment.items():
             if variable.startswith("REVERIE_") and "__" in variable and value:
-                self._set(variable.removeprefix("REVERIE_").replace("__", "."), value, "environment", variable)
+                self._set(
+                    variable.removeprefix("REVERIE_").replace("__", "."), value, "environment", variable
+                )
 
     def text(self, name: str) -> str:
         return str(self.values[name])

@@ -24,7 +24,9 @@ def parse_time(text: str) -> datetime:
         raise ValueError(f"{text[:60]!r} could put the day or the month first; write it as YYYY-MM-DD")
     moment = _read(spelled)
     if moment is None or moment.year not in YEARS:
-        raise ValueError(f"{text[:60]!r} is not a time; write it like 2026-03-10 or 2026-03-10T14:30:00+08:00")
+        raise ValueError(
+            f"{text[:60]!r} is not a time; write it like 2026-03-10 or 2026-03-10T14:30:00+08:00"
+        )
     return moment
 
 

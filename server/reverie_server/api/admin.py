@@ -17,7 +17,8 @@ from reverie_server.domain.errors import InvalidInputError
 from reverie_server.domain.memory import ACTIVE, TRASHED
 from reverie_server.index.backlog import Backlog
 from reverie_server.index.indexes import Indexes
-from reverie_server.index.models import Models, Slot
+from reverie_server.index.models import Slot
+from reverie_server.index.selection import Selection
 from reverie_server.store.store import Store
 from reverie_server.store.transaction import Transaction
 from reverie_server.text.terms import fold
@@ -25,17 +26,18 @@ from reverie_server.write import projects
 
 
 class AdminOperations:
-    def __init__(self, store: Store, indexes: Indexes, models: Models, backlog: Backlog, stop: threading.Event) -> None:
+    def __init__(
+        self, store: Store, indexes: Indexes, selection: Selection, backlog: Backlog, stop: threading.Event
+    ) -> None:
         self.address = ""
-        self._store, self._indexes, self._models, self._backlog = store, indexes, models, backlog
+        self._store, self._indexes, self._selection, self._backlog = store, indexes, selection, backlog
         self._stop = stop
         self._started = clock.moment(clock.now()).isoformat()
         self._version = version("reverie-memory")
 
     def status(self, caller: Caller, request: pb.StatusRequest) -> pb.StatusResponse:
         tenant = caller.principal.tenant
-        multilingual = self._indexes.is_multilingual(tenant)
-        embedder, reranker = self._models.embedder(multilingual), self._models.reranker(multilingual)
+        embedder, reranker = self._selection.wanted(tenant)
         backlog, seconds = self._backlog.size(tenant)
         with self._indexes.current(tenant) as index:
             active, trashed = (len(index.view(Filter(None, state)).members) for state in (ACTIVE, TRASHED))
@@ -67,7 +69,10 @@ class AdminOperations:
         )
         status = self.status(caller, pb.StatusRequest())
         return pb.WaitIndexedResponse(
-            complete=bool(complete), timed_out=complete is None, backlog=status.backlog, degraded=status.degraded
+            complete=bool(complete),
+            timed_out=complete is None,
+            backlog=status.backlog,
+            degraded=status.degraded,
         )
 
     def stop(self, caller: Caller, request: pb.StopRequest) -> pb.StopResponse:
@@ -83,15 +88,23 @@ class AdminOperations:
         with self._store.read(caller.principal.tenant, snapshot=True) as reader:
             later = sorted((fold(each.name), each) for each in reader.projects() if fold(each.name) > after)
         token = later[size - 1][0].encode().hex() if len(later) > size else ""
-        return pb.ListProjectsResponse(projects=[_project(each) for _, each in later[:size]], next_page_token=token)
+        return pb.ListProjectsResponse(
+            projects=[_project(each) for _, each in later[:size]], next_page_token=token
+        )
 
     def rename_project(self, caller: Caller, request: pb.RenameProjectRequest) -> pb.RenameProjectResponse:
-        return pb.RenameProjectResponse(project=self._change(caller, projects.rename, request.project, request.name))
+        return pb.RenameProjectResponse(
+            project=self._change(caller, projects.rename, request.project, request.name)
+        )
 
     def merge_projects(self, caller: Caller, request: pb.MergeProjectsRequest) -> pb.MergeProjectsResponse:
-        return pb.MergeProjectsResponse(project=self._change(caller, projects.merge, request.source, request.target))
+        return pb.MergeProjectsResponse(
+            project=self._change(caller, projects.merge, request.source, request.target)
+        )
 
-    def _change(self, caller: Caller, change: Callable[[Transaction, str, str], str], *names: str) -> pb.Project:
+    def _change(
+        self, caller: Caller, change: Callable[[Transaction, str, str], str], *names: str
+    ) -> pb.Project:
         with self._store.write(caller.principal.tenant, caller.principal.name) as transaction:
             project_id = change(transaction, *names)
             return next(_project(each) for each in transaction.projects() if each.id == project_id)
@@ -104,4 +117,6 @@ def _project(project: Project) -> pb.Project:
 
 def _model_status(slot: Slot[Any]) -> pb.ModelStatus:
     done, total = slot.progress
-    return pb.ModelStatus(name=slot.name, state=slot.state, detail=slot.error, downloaded=done, download_size=total)
+    return pb.ModelStatus(
+        name=slot.name, state=slot.state, detail=slot.error, downloaded=done, download_size=total
+    )

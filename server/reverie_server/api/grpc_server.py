@@ -49,14 +49,20 @@ class GrpcServer:
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         for service, operations in services.items():
             handlers = {method.name: self._handler(method, operations) for method in service.methods}
-            self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service.full_name, handlers)])
+            self._server.add_generic_rpc_handlers(
+                [grpc.method_handlers_generic_handler(service.full_name, handlers)]
+            )
             self._health.set(service.full_name, health_pb2.HealthCheckResponse.SERVING)
         names = [service.full_name for service in services]
-        reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server)
+        reflection.enable_server_reflection(
+            [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
+        )
         try:
             self.address = f"127.0.0.1:{self._server.add_insecure_port(f'127.0.0.1:{port}')}"
         except RuntimeError:
-            raise errors.UnavailableError(f"cannot listen on port {port}; change grpc.port, or set it to 0") from None
+            raise errors.UnavailableError(
+                f"cannot listen on port {port}; change grpc.port, or set it to 0"
+            ) from None
 
     def start(self) -> None:
         self._server.start()
@@ -83,7 +89,9 @@ class GrpcServer:
                 _abort(context, method, error)
 
         handler: Callable[..., grpc.RpcMethodHandler[Any, Any]] = (
-            grpc.stream_stream_rpc_method_handler if method.server_streaming else grpc.unary_unary_rpc_method_handler
+            grpc.stream_stream_rpc_method_handler
+            if method.server_streaming
+            else grpc.unary_unary_rpc_method_handler
         )
         return handler(
             stream if method.server_streaming else unary,

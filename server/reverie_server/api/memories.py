@@ -40,7 +40,10 @@ class MemoryOperations:
         now = messages.now("", request.tz)
         written = self._writer.remember(_call(caller, request), messages.project_ref(request), draft, now)
         return pb.RememberResponse(
-            committed=written.committed, outcome=written.outcome, reasons=written.reasons, memory=_shown(written)
+            committed=written.committed,
+            outcome=written.outcome,
+            reasons=written.reasons,
+            memory=_shown(written),
         )
 
     def ingest(self, caller: Caller, requests: Iterator[pb.IngestRequest]) -> Iterator[pb.IngestResponse]:
@@ -51,7 +54,10 @@ class MemoryOperations:
             written = self._writer.ingest(_call(caller, request), messages.project_ref(request), drafts, now)
             results = [
                 pb.IngestResult(
-                    id=each.memory.id if each.memory else "", source_id=turn.id, outcome=each.outcome, reasons=each.reasons
+                    id=each.memory.id if each.memory else "",
+                    source_id=turn.id,
+                    outcome=each.outcome,
+                    reasons=each.reasons,
                 )
                 for turn, each in zip(request.turns, written, strict=True)
             ]
@@ -59,7 +65,9 @@ class MemoryOperations:
 
     def get(self, caller: Caller, request: pb.GetRequest) -> pb.GetResponse:
         with self._store.read(caller.principal.tenant) as reader:
-            return pb.GetResponse(memory=messages.memory_message(find_memory(reader, messages.memory_ref(request.ref))))
+            return pb.GetResponse(
+                memory=messages.memory_message(find_memory(reader, messages.memory_ref(request.ref)))
+            )
 
     def list(self, caller: Caller, request: pb.ListRequest) -> pb.ListResponse:
         tenant = caller.principal.tenant
@@ -93,10 +101,16 @@ class MemoryOperations:
         values["time"] = messages.time("time", new.time, request.tz) if "time" in fields else None
 
         def edit(draft: Draft) -> Draft:
-            reworded = replace(draft.content, **{name: getattr(content, name) for name in fields if name not in values})
-            return replace(draft, content=reworded, **{name: values[name] for name in fields if name in values})
+            reworded = replace(
+                draft.content, **{name: getattr(content, name) for name in fields if name not in values}
+            )
+            return replace(
+                draft, content=reworded, **{name: values[name] for name in fields if name in values}
+            )
 
-        written = self._writer.update(_call(caller, request), messages.memory_ref(request.ref), request.etag, edit)
+        written = self._writer.update(
+            _call(caller, request), messages.memory_ref(request.ref), request.etag, edit
+        )
         if not (memory := _shown(written)):
             raise NotFoundError("this update was applied, but the memory has since been erased")
         return pb.UpdateResponse(memory=memory, reasons=written.reasons)
@@ -116,7 +130,9 @@ class MemoryOperations:
             yield from (found[key] for key in batch)
 
 
-def read_scope(store: Store, tenant: int, request: pb.ListRequest | RecallRequest, state: str = ACTIVE) -> Filter:
+def read_scope(
+    store: Store, tenant: int, request: pb.ListRequest | RecallRequest, state: str = ACTIVE
+) -> Filter:
     """What a list or recall may see. A project that does not exist yet has only the global memories."""
     ref = messages.project_ref(request)
     project_id: str | None = None
@@ -130,7 +146,9 @@ def read_scope(store: Store, tenant: int, request: pb.ListRequest | RecallReques
     return messages.read_filter(request.filter, project_id, request.tz, state)
 
 
-def _call(caller: Caller, request: pb.RememberRequest | pb.IngestRequest | pb.UpdateRequest | pb.DeleteRequest) -> Call:
+def _call(
+    caller: Caller, request: pb.RememberRequest | pb.IngestRequest | pb.UpdateRequest | pb.DeleteRequest
+) -> Call:
     if not request.request_id:
         return Call(caller.principal)
     limits.check_length("request_id", len(request.request_id), limits.ID_CHARACTERS)
@@ -149,7 +167,9 @@ def _turn_draft(number: int, turn: pb.Turn, tz: str) -> Draft:
 
 def _shown(written: Written) -> pb.Memory | None:
     """A retried request may meet a memory that has been erased since."""
-    return messages.memory_message(written.memory) if written.memory and written.memory.state != ERASED else None
+    return (
+        messages.memory_message(written.memory) if written.memory and written.memory.state != ERASED else None
+    )
 
 
 def _read_page_token(token: str) -> tuple[int, int] | None:

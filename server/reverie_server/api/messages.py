@@ -33,7 +33,9 @@ def zone(name: str) -> tzinfo:
     try:
         return zoneinfo.ZoneInfo(_zone_names()[name.strip().lower()])
     except KeyError:
-        raise InvalidInputError(f"unknown tz {quoted(name)}; use an IANA name such as Asia/Shanghai") from None
+        raise InvalidInputError(
+            f"unknown tz {quoted(name)}; use an IANA name such as Asia/Shanghai"
+        ) from None
 
 
 @cache
@@ -67,7 +69,9 @@ def memory_ref(ref: pb.MemoryRef) -> MemoryRef:
 
 
 def content(source: pb.RememberRequest | pb.Turn | pb.Memory, source_id: str) -> Content:
-    return Content(source.text, source.title, tuple(source.tags), dict(source.metadata), source.speaker, source_id)
+    return Content(
+        source.text, source.title, tuple(source.tags), dict(source.metadata), source.speaker, source_id
+    )
 
 
 def read_filter(wanted: pb.Filter, project_id: str | None, tz: str, state: str = ACTIVE) -> Filter:

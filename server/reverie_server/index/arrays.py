@@ -38,13 +38,14 @@ class Numbering(dict[Hashable, int]):
 def ranges(starts: Array, counts: Array) -> Array:
     """`arange(start, start + count)` for each pair, end to end."""
     ends = counts.cumsum()
-    return (starts - ends + counts).repeat(counts) + np.arange(ends[-1] if len(ends) else 0)
+    shifts: Array = (starts - ends + counts).repeat(counts)
+    return shifts + np.arange(len(shifts))
 
 
 def best(scores: Array, count: int) -> Array:
     """The positions of the highest scores, best first. Of equal scores, the later position wins."""
     if len(scores) > count:
         floor = np.partition(scores, -count)[-count]
-        kept = (scores >= floor).nonzero()[0]
+        kept: Array = (scores >= floor).nonzero()[0]
         return kept[scores[kept].argsort(kind="stable")[: -count - 1 : -1]]
     return scores.argsort(kind="stable")[::-1]

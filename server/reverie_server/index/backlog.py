@@ -16,6 +16,7 @@ from reverie_server.index.arrays import best
 from reverie_server.index.embedding import embed_memories, space_of
 from reverie_server.index.indexes import Indexes
 from reverie_server.index.models import FAILED, OFF, READY, Models, describe
+from reverie_server.index.selection import Selection
 from reverie_server.store import maintenance
 from reverie_server.store.store import Store
 
@@ -32,9 +33,9 @@ class _Stopping(BaseException):
 
 
 class Backlog:
-    def __init__(self, store: Store, indexes: Indexes, models: Models) -> None:
+    def __init__(self, store: Store, indexes: Indexes, models: Models, selection: Selection) -> None:
         self.error = ""
-        self._store, self._indexes, self._models = store, indexes, models
+        self._store, self._indexes, self._selection = store, indexes, selection
         self._changed = threading.Condition()
         self._work = threading.Event()
         self._urgent = threading.Event()
@@ -72,10 +73,10 @@ class Backlog:
 
     def size(self, tenant: int) -> tuple[int, float]:
         """How many memories lack vectors, and how many seconds they may take."""
-        slot = self._models.embedder(self._indexes.is_multilingual(tenant))
+        slot = self._selection.serving(tenant).embedder
         if slot.state == OFF:
             return 0, 0.0
-        with self._indexes.current(tenant, slot.model and space_of(slot.model)) as index:
+        with self._indexes.current(tenant, space_of(slot.model) if slot.model else None) as index:
             view = index.view(EVERYTHING)
             missing = view.unembedded if slot.model else view.members
             return len(missing), int(index.rows.chunks[missing].sum()) * self._seconds_per_chunk
@@ -83,19 +84,19 @@ class Backlog:
     def wait(self, tenant: int, keep_waiting: Callable[[], bool]) -> bool | None:
         """True once models and vectors are ready, False once a fresh try has failed, None if told to stop."""
         rounds = self._failed_rounds
-        attempts: dict[str, int] = {}
+        attempts: dict[object, int] = {}
         self._urgent.set()
         while True:
-            multilingual = self._indexes.is_multilingual(tenant)
-            embedder = self._models.embedder(multilingual)
-            slots = (embedder, self._models.reranker(multilingual))
+            slots = self._selection.wanted(tenant)
             for slot in slots:
-                if slot.role not in attempts:
-                    attempts[slot.role] = slot.attempts
+                if slot not in attempts:
+                    attempts[slot] = slot.attempts
                     slot.retry_now()
-            failed = [slot for slot in slots if slot.state == FAILED and slot.attempts > attempts[slot.role]]
-            if all(slot.state in (READY, OFF) or slot in failed for slot in slots):
-                if embedder in failed or not self.size(tenant)[0]:
+            failed = [slot for slot in slots if slot.state == FAILED and slot.attempts > attempts[slot]]
+            serving = self._selection.serving(tenant).embedder
+            settled = all(slot.state in (READY, OFF) or slot in failed for slot in slots)
+            if settled and (serving is slots.embedder or slots.embedder in failed):
+                if serving.state == FAILED or not self.size(tenant)[0]:
                     return not failed
                 if self._failed_rounds > rounds + 1:
                     return False
@@ -143,9 +144,9 @@ class Backlog:
 
     def _step(self, tenant: int) -> bool | None:
         """Embeds one batch. True if any of it was stored, None if there is nothing to do."""
-        multilingual = self._indexes.is_multilingual(tenant)
-        self._models.reranker(multilingual)
-        embedder = self._models.embedder(multilingual).model
+        self._selection.wanted(tenant)
+        slot = self._selection.serving(tenant).embedder
+        embedder = slot.model
         if embedder is None:
             return None
         batch = self._next_batch(tenant, embedder)
@@ -157,9 +158,13 @@ class Backlog:
         for key, error in failures.items():
             self._failures[tenant, key] += 1
             self._fail(error)
-        if not failures:
+        if failures:
+            slot.suspect()
+        else:
             rate = (time.monotonic() - began) / sum(batch.values())
-            self._seconds_per_chunk += (rate - self._seconds_per_chunk) * (0.1 if self._seconds_per_chunk else 1)
+            self._seconds_per_chunk += (rate - self._seconds_per_chunk) * (
+                0.1 if self._seconds_per_chunk else 1
+            )
         return len(failures) < len(batch)
 
     def _next_batch(self, tenant: int, embedder: Embedder) -> dict[int, int]:
@@ -168,7 +173,9 @@ class Backlog:
         with self._indexes.current(tenant, space_of(embedder)) as index:
             missing = index.view(EVERYTHING).unembedded
             newest = missing[best(index.rows.time[missing], room + len(self._failures))]
-            waiting = list(zip(index.rows.key[newest].tolist(), index.rows.chunks[newest].tolist(), strict=True))
+            waiting = list(
+                zip(index.rows.key[newest].tolist(), index.rows.chunks[newest].tolist(), strict=True)
+            )
         batch: dict[int, int] = {}
         for key, chunks in waiting:
             if (tenant, key) not in self._failures and (not batch or chunks <= room):

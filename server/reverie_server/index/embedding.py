@@ -53,4 +53,7 @@ def _embed(
     if vectors.shape != (len(flat), embedder.dimensions) or not np.isfinite(vectors).all():
         raise ModelError("the model returned vectors of the wrong shape, or with values that are not numbers")
     pieces = np.split(vectors, np.cumsum([len(group) for group in texts])[:-1])
-    return {memory.key: (memory.content_key, piece.tobytes()) for memory, piece in zip(memories, pieces, strict=True)}
+    return {
+        memory.key: (memory.content_key, piece.tobytes())
+        for memory, piece in zip(memories, pieces, strict=True)
+    }

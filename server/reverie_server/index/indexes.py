@@ -23,7 +23,6 @@ class Follower:
     def __init__(self, store: Store, tenant: int) -> None:
         self.lock = threading.RLock()
         self.index = TenantIndex()
-        self.multilingual = False
         self._store = store
         self._tenant = tenant
         self._position: int | None = None
@@ -41,7 +40,7 @@ class Follower:
             if position is None or self.index.is_mostly_gone or any(row[1] == MERGE for row in changes):
                 self.index = TenantIndex()
                 self._add(reader, None)
-                new_space = space or (held and (held.space, held.dimensions))
+                new_space = space or ((held.space, held.dimensions) if held else None)
             else:
                 changed = {key for _, subject, key in changes if subject == MEMORY}
                 embedded = {key for _, subject, key in changes if subject == VECTORS}
@@ -53,7 +52,6 @@ class Follower:
             if new_space:
                 self.index.use_space(*new_space)
                 self.index.add_vectors(reader.vectors(new_space[0]))
-            self.multilingual = reader.is_multilingual()
             self._position = reader.log_end()
         self._keep_remade_terms()
 
@@ -74,7 +72,10 @@ class Follower:
             _log.warning("made the terms of %d memories again from their text", len(remade))
         keys = iter(remade)
         while batch := list(itertools.islice(keys, _BATCH)):
-            with contextlib.suppress(StorageFullError), self._store.write(self._tenant, "index") as transaction:
+            with (
+                contextlib.suppress(StorageFullError),
+                self._store.write(self._tenant, "index") as transaction,
+            ):
                 live = transaction.live_content_keys(batch)
                 current = (remade[key] for key in batch if live.get(key) == remade[key][0])
                 transaction.put_terms(ANALYSER, dict(current))
@@ -96,9 +97,7 @@ class Indexes:
             follower.catch_up(space)
             yield follower.index
 
-    def is_multilingual(self, tenant: int) -> bool:
-        with self.current(tenant):
-            return self._follower(tenant).multilingual
-
     def _follower(self, tenant: int) -> Follower:
-        return self._followers.get(tenant) or self._followers.setdefault(tenant, Follower(self._store, tenant))
+        return self._followers.get(tenant) or self._followers.setdefault(
+            tenant, Follower(self._store, tenant)
+        )

@@ -1,9 +1,10 @@
 """Keeps models loaded, and says why when one is not."""
 
+import contextlib
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Generic, TypeVar
 
 from reverie_models import ENGLISH, MULTILINGUAL, Embedder, ModelError, Progress, Reranker
@@ -36,8 +37,10 @@ class Slot(Generic[Model]):
         self._settled = threading.Event()
         self._retry = threading.Event()
         self._closed = False
+        self._loader = load
+        self._next_reload = 0.0
         if self.state != OFF:
-            threading.Thread(target=self._load, args=(load,), name=f"load {role}", daemon=True).start()
+            threading.Thread(target=self._load, name=f"load {role}", daemon=True).start()
 
     def get(self, until: float) -> Model | None:
         """The model. Waits for one that is only being read from disk, but never for a download."""
@@ -47,6 +50,18 @@ class Slot(Generic[Model]):
 
     def retry_now(self) -> None:
         self._retry.set()
+
+    def suspect(self) -> None:
+        """After a failed run: loads a fresh copy, which repairs damaged files. The old one serves meanwhile."""
+
+        def reload() -> None:
+            with contextlib.suppress(ModelError):
+                self.model = self._loader(self.name, lambda *_: None)
+                self._on_change()
+
+        if time.monotonic() >= self._next_reload:
+            self._next_reload = time.monotonic() + _LONGEST_PAUSE
+            threading.Thread(target=reload, name=f"reload {self.role}", daemon=True).start()
 
     def close(self) -> None:
         self._closed = True
@@ -64,16 +79,18 @@ class Slot(Generic[Model]):
         }
         return "" if self.state == READY else f"{self.role}: {reasons[self.state]}"
 
-    def _load(self, load: Loader[Model]) -> None:
+    def _load(self) -> None:
         pause = 1.0
         while not self._closed and self.model is None:
             self._retry.clear()
             try:
-                self.model = load(self.name, self._downloading)
+                self.model = self._loader(self.name, self._downloading)
                 self.state, self.error = READY, ""
             except Exception as error:
                 if describe(error) != self.error:
-                    _log.warning("%s: %s", self.role, describe(error), exc_info=not isinstance(error, ModelError))
+                    _log.warning(
+                        "%s: %s", self.role, describe(error), exc_info=not isinstance(error, ModelError)
+                    )
                 self.error = describe(error)
                 self.state = FAILED
             self.attempts += 1
@@ -93,7 +110,9 @@ class Slot(Generic[Model]):
 class Models:
     """The embedder and reranker that the settings name, or those that suit a tenant's language."""
 
-    def __init__(self, embedder: tuple[str, Loader[Embedder]], reranker: tuple[str, Loader[Reranker]]) -> None:
+    def __init__(
+        self, embedder: tuple[str, Loader[Embedder]], reranker: tuple[str, Loader[Reranker]]
+    ) -> None:
         self.on_change: list[Callable[[], None]] = []
         self._embedder, self._reranker = embedder, reranker
         self._embedders: dict[str, Slot[Embedder]] = {}
@@ -109,6 +128,13 @@ class Models:
     def slots(self) -> list[Slot[Any]]:
         with self._lock:
             return [*self._embedders.values(), *self._rerankers.values()]
+
+    def keep_only(self, wanted: Collection[Slot[Any]]) -> None:
+        """Frees the memory of every other model."""
+        with self._lock:
+            for slots in (self._embedders, self._rerankers):
+                for name in [name for name, slot in slots.items() if slot not in wanted]:
+                    slots.pop(name).close()
 
     def close(self) -> None:
         for slot in self.slots():

@@ -26,7 +26,9 @@ class _Segment:
         terms = terms[order]
         starts = np.flatnonzero(np.concatenate(([True], terms[1:] != terms[:-1])))
         self.terms = terms[starts]
-        self.starts = np.append(starts, len(terms)).astype(np.int32 if len(terms) < 2**31 else np.int64)
+        self.starts: Array = np.append(starts, len(terms)).astype(
+            np.int32 if len(terms) < 2**31 else np.int64
+        )
         self.chunks = chunks[order]
         self.counts = counts[order]
 

@@ -46,7 +46,9 @@ class TenantIndex:
         self.remove(entry.key for entry in entries)
         if not entries:
             return
-        key, content_key, project, session, position, kind, state, author, time, _, _ = zip(*entries, strict=True)
+        key, content_key, project, session, position, kind, state, author, time, _, _ = zip(
+            *entries, strict=True
+        )
         chunks = np.frombuffer(b"".join(analysis.chunks for analysis in analyses), CHUNK)
         postings = np.frombuffer(b"".join(analysis.postings for analysis in analyses), POSTING)
         counts = np.array([len(analysis.chunks) // CHUNK.itemsize for analysis in analyses])
@@ -76,7 +78,11 @@ class TenantIndex:
             embedded=False,
         )
         self.chunks.append(
-            len(chunks), row=new_rows.repeat(counts), start=chunks["start"], end=chunks["end"], words=chunks["words"]
+            len(chunks),
+            row=new_rows.repeat(counts),
+            start=chunks["start"],
+            end=chunks["end"],
+            words=chunks["words"],
         )
         self.postings.add(postings["term"], new_chunks.repeat(chunks["postings"]), postings["count"])
         if self.vectors:

@@ -43,7 +43,8 @@ class View:
 
     @cached_property
     def in_conversation(self) -> Array:
-        return self.mask & (self.rows.kind == KINDS.index(TURN)) & (self.rows.session != 0)
+        turns: Array = self.mask & (self.rows.kind == KINDS.index(TURN)) & (self.rows.session != 0)
+        return turns
 
     @cached_property
     def neighbours(self) -> Array:

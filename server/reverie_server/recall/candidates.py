@@ -23,12 +23,16 @@ class Semantic(NamedTuple):
     query: Array
 
 
-def gather(view: View, lexical: Lexical, semantic: Semantic | None, periods: list[Span], limit: int) -> dict[str, Array]:
+def gather(
+    view: View, lexical: Lexical, semantic: Semantic | None, periods: list[Span], limit: int
+) -> dict[str, Array]:
     """Each channel's rows, best first."""
     depth = max(DEPTH, limit)
     channels = {"bm25": _strongest(view, lexical.bm25, depth)}
     if lexical.keyword is not None:
-        channels["keyword"] = _strongest(view, lexical.keyword + lexical.bm25 * (lexical.keyword > 0) / 8, depth // 2)
+        channels["keyword"] = _strongest(
+            view, lexical.keyword + lexical.bm25 * (lexical.keyword > 0) / 8, depth // 2
+        )
     if semantic:
         channels["vector"] = _nearest(view, semantic, view.vector_bitmap, depth)
     if periods:
@@ -60,7 +64,9 @@ def _rows_of(view: View, chunks: Array) -> Array:
     return np.fromiter(dict.fromkeys(view.chunks.row[chunks].tolist()), np.intp)
 
 
-def _of_periods(view: View, lexical: Lexical, semantic: Semantic | None, periods: list[Span], depth: int) -> Array:
+def _of_periods(
+    view: View, lexical: Lexical, semantic: Semantic | None, periods: list[Span], depth: int
+) -> Array:
     """What happened in the periods or speaks of them; if that is much, what matches the query best."""
     rows = view.rows
     within = np.zeros(rows.size, np.bool_)

@@ -21,8 +21,9 @@ Features = dict[str, Array | float]
 
 _SIDES = ("before_2", "before_1", "after_1", "after_2")
 _PREVIOUS = NEIGHBOUR_STEPS.index(-1)
-_TRAIT_BITS = np.array([[int(trait)] for trait in Trait], np.uint8)
-_TRAIT_NAMES = [f"trait_{str(trait.name).lower()}" for trait in Trait]
+_TRAITS = [trait for trait in Trait if trait is not Trait.FOREIGN]
+_TRAIT_BITS = np.array([[int(trait)] for trait in _TRAITS], np.uint8)
+_TRAIT_NAMES = [f"trait_{str(trait.name).lower()}" for trait in _TRAITS]
 _TINY = 1e-9
 
 
@@ -81,7 +82,12 @@ class Scope:
 
 
 def describe(
-    query: Query, view: View, lexical: Lexical, semantic: Semantic | None, periods: list[Span], proposed: Array
+    query: Query,
+    view: View,
+    lexical: Lexical,
+    semantic: Semantic | None,
+    periods: list[Span],
+    proposed: Array,
 ) -> Described:
     scope = Scope(view, proposed)
     if not len(scope.candidates):
@@ -127,10 +133,12 @@ def _of_words(query: Query, view: View, lexical: Lexical, scope: Scope, bm25: Ar
     return {
         "bm25_own": bm25[scope.own],
         "bm25_coverage": held[:, Sort.WORD],
-        "bm25_rarest": ((own > 0) * word_shares).max(axis=1, initial=0) / (word_shares.max(initial=0) + _TINY),
+        "bm25_rarest": ((own > 0) * word_shares).max(axis=1, initial=0)
+        / (word_shares.max(initial=0) + _TINY),
         "bm25_pairs": held[:, Sort.PAIR] * np.sqrt(known[Sort.PAIR]),
         "keyword_exact": held[:, Sort.EXACT] * known[Sort.EXACT],
-        "keyword_weight": held[:, Sort.EXACT] * min(1, lexical.known[Sort.EXACT] / (lexical.asked[0] + _TINY)),
+        "keyword_weight": held[:, Sort.EXACT]
+        * min(1, lexical.known[Sort.EXACT] / (lexical.asked[0] + _TINY)),
         "keyword_label": held[:, Sort.LABEL] * min(1, lexical.known[Sort.LABEL] / (lexical.asked[0] + _TINY)),
         "speaker_named": held[:, Sort.SPEAKER],
         "speaker_other": names_speaker * ((held[:, Sort.SPEAKER] == 0) & ~scope.alone),

@@ -46,7 +46,9 @@ def _placed(period: Period, query: Query, view: View) -> Span:
 
     def in_year(step: int) -> Span:
         moved = period.moved(-step) if step else period
-        start, end = (clock.micros(edge.replace(tzinfo=query.now.tzinfo)) for edge in (moved.start, moved.end))
+        start, end = (
+            clock.micros(edge.replace(tzinfo=query.now.tzinfo)) for edge in (moved.start, moved.end)
+        )
         return start, end
 
     options = map(in_year, range(_YEARS_BACK if period.yearless else 0))

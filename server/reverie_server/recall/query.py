@@ -11,7 +11,9 @@ from reverie_server.text import dates, terms
 from reverie_server.text.terms import Terms
 
 _QUOTED = re.compile(r"[\"“「《`]([^\"“”「」《》`\n]{1,200})[\"”」》`]")
-_ASKS_WHEN = re.compile(r"\b(?:when|how long|what (?:time|date|day|year|month))\b|什么时候|哪一?天|何时|多久", re.I)
+_ASKS_WHEN = re.compile(
+    r"\b(?:when|how long|what (?:time|date|day|year|month))\b|什么时候|哪一?天|何时|多久", re.I
+)
 _ASKS_NUMBER = re.compile(r"\bhow (?:many|much|old|often)\b|多少|几[个次点]", re.I)
 # Dates further in than this belong to pasted text, not to the question.
 _DATED_CHARACTERS = 600

@@ -7,20 +7,22 @@ from datetime import datetime
 
 import numpy as np
 
+from reverie_models import Embedder, ModelError, Reranker
 from reverie_server.domain.access import Filter
 from reverie_server.domain.memory import Memory
 from reverie_server.index.arrays import Array
 from reverie_server.index.backlog import Backlog
 from reverie_server.index.embedding import space_of
 from reverie_server.index.indexes import Indexes
-from reverie_server.index.models import Models
+from reverie_server.index.models import Slot
+from reverie_server.index.selection import Selection
 from reverie_server.index.tenant import TenantIndex
 from reverie_server.index.view import View
 from reverie_server.recall import rerank
 from reverie_server.recall.candidates import Semantic
 from reverie_server.recall.network import shipped
 from reverie_server.recall.query import Query
-from reverie_server.recall.relevance import CHECKED, THRESHOLD, relevance
+from reverie_server.recall.relevance import CHECKED, THRESHOLD, relevance, settled
 from reverie_server.recall.runner import ModelUnavailableError, Runner
 from reverie_server.recall.search import Found, Ranking, Search
 from reverie_server.store.store import Store
@@ -73,8 +75,10 @@ class Answer:
 
 
 class Recaller:
-    def __init__(self, store: Store, indexes: Indexes, models: Models, backlog: Backlog, timeout: float) -> None:
-        self._store, self._indexes, self._models, self._backlog = store, indexes, models, backlog
+    def __init__(
+        self, store: Store, indexes: Indexes, selection: Selection, backlog: Backlog, timeout: float
+    ) -> None:
+        self._store, self._indexes, self._selection, self._backlog = store, indexes, selection, backlog
         self._embedding = Runner("embedder", timeout, threads=8)
         self._reranking = Runner("reranker", timeout, threads=4)
 
@@ -85,8 +89,8 @@ class Recaller:
     def recall(self, ask: Ask) -> Answer:
         answer = Answer()
         with self._backlog.giving_way():
-            multilingual = self._indexes.is_multilingual(ask.tenant)
-            ranking = self._rank(ask, multilingual, answer)
+            models = self._selection.serving(ask.tenant)
+            ranking = self._rank(ask, models.embedder, answer)
             if not ranking.found:
                 return answer
             chances = relevance(ranking, None)
@@ -97,15 +101,15 @@ class Recaller:
                 context = {found.previous_key for found in ranking.found[:pairs]}
                 memories = reader.memories(context | {found.key for found in ranking.found})
             answer.finished("fetch")
-            logits = self._cross_encode(ask, multilingual, ranking.found[:pairs], memories, answer)
+            logits = self._cross_encode(ask, models.reranker, ranking.found[:pairs], memories, answer)
             if logits is not None:
                 chances = relevance(ranking, logits)
             answer.hits = _hits(ask, ranking, logits, chances, memories)
             answer.finished("finish")
         return answer
 
-    def _rank(self, ask: Ask, multilingual: bool, answer: Answer) -> Ranking:
-        space, await_vector = self._start_embedding(ask, multilingual, answer)
+    def _rank(self, ask: Ask, slot: Slot[Embedder], answer: Answer) -> Ranking:
+        space, await_vector = self._start_embedding(ask, slot, answer)
         query = Query(ask.text, ask.now)
         with self._indexes.current(ask.tenant, space) as index:
             search = Search(query, index, index.view(ask.wanted))
@@ -126,10 +130,9 @@ class Recaller:
         return ranking
 
     def _start_embedding(
-        self, ask: Ask, multilingual: bool, answer: Answer
+        self, ask: Ask, slot: Slot[Embedder], answer: Answer
     ) -> tuple[tuple[str, int] | None, Callable[[], Array | None]]:
         """The vector space, and a function that waits for the query's vector."""
-        slot = self._models.embedder(multilingual)
         embedder = slot.get(min(ask.deadline, time.monotonic() + self._embedding.timeout))
         try:
             if embedder is None:
@@ -146,6 +149,8 @@ class Recaller:
                     raise ModelUnavailableError("embedder: the model returned an unusable vector")
             except ModelUnavailableError as reason:
                 answer.degraded.append(str(reason))
+                if isinstance(reason.__cause__, ModelError):
+                    slot.suspect()
                 return None
             return vector
 
@@ -155,17 +160,18 @@ class Recaller:
         missing = len(view.unembedded)
         if missing:
             cause = f" ({self._backlog.error})" if self._backlog.error else ""
-            answer.degraded.append(f"vectors: {missing} of {len(view.members)} memories are not embedded yet{cause}")
+            answer.degraded.append(
+                f"vectors: {missing} of {len(view.members)} memories are not embedded yet{cause}"
+            )
         # With most vectors missing, the few that exist would crowd out better matches.
         return Semantic(index.vectors, vector) if index.vectors and missing * 2 <= len(view.members) else None
 
     def _cross_encode(
-        self, ask: Ask, multilingual: bool, head: list[Found], memories: dict[int, Memory], answer: Answer
+        self, ask: Ask, slot: Slot[Reranker], head: list[Found], memories: dict[int, Memory], answer: Answer
     ) -> Array | None:
         """A logit for every hit of the head, or none at all."""
         if not head:
             return None
-        slot = self._models.reranker(multilingual)
         reranker = slot.get(min(ask.deadline, time.monotonic() + self._reranking.timeout))
         if reranker is None:
             answer.degraded.append(slot.problem)
@@ -173,19 +179,26 @@ class Recaller:
         logits: list[float] = []
         try:
             for found in head:
-                text = rerank.passage(memories[found.key], found.span, memories.get(found.previous_key))
+                previous = memories[found.previous_key].content if found.previous_key else None
+                text = rerank.passage(memories[found.key].content, found.span, previous)
                 logits.append(self._reranking.start(reranker.score, ask.text, text)(ask.deadline))
             if not np.isfinite(logits).all():
                 raise ModelUnavailableError("reranker: the model returned a score that is not a number")
         except ModelUnavailableError as reason:
-            answer.degraded.append(f"{reason}; scored {len(logits)} of {len(head)} hits, so none are reranked")
+            answer.degraded.append(
+                f"{reason}; scored {len(logits)} of {len(head)} hits, so none are reranked"
+            )
+            if isinstance(reason.__cause__, ModelError):
+                slot.suspect()
             return None
         finally:
             answer.finished("rerank")
         return np.array(logits)
 
 
-def _hits(ask: Ask, ranking: Ranking, logits: Array | None, chances: Array, memories: dict[int, Memory]) -> list[Hit]:
+def _hits(
+    ask: Ask, ranking: Ranking, logits: Array | None, chances: Array, memories: dict[int, Memory]
+) -> list[Hit]:
     order = np.arange(len(ranking.found))
     boosts = np.zeros(len(order))
     if logits is not None:
@@ -194,8 +207,7 @@ def _hits(ask: Ask, ranking: Ranking, logits: Array | None, chances: Array, memo
         # The head was ahead of the rest, and stays so.
         boosts[:head] -= boosts[:head].min()
         order[:head] = np.argsort(-(ranking.scores[:head] + boosts[:head]), kind="stable")
-    # A hit is at least as relevant as any below it.
-    chances = np.maximum.accumulate(chances[order][::-1])[::-1]
+    chances = settled(chances[order])
     floor = THRESHOLD if ask.min_relevance is None else ask.min_relevance
 
     hits = []

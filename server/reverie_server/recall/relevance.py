@@ -45,6 +45,14 @@ def network_name(features: Features) -> str:
 def relevance(ranking: Ranking, logits: Array | None) -> Array:
     """From 0 to 1, for each hit in its fused order."""
     features = evidence(ranking, logits)
-    odds = shipped()[network_name(features)](features, len(ranking.scores))
-    chance: Array = 0.5 + 0.5 * np.tanh(odds.astype(np.float64) / 2)
-    return chance
+    return chance(shipped()[network_name(features)](features, len(ranking.scores)))
+
+
+def chance(log_odds: Array) -> Array:
+    chances: Array = 0.5 + 0.5 * np.tanh(log_odds.astype(np.float64) / 2)
+    return chances
+
+
+def settled(chances: Array) -> Array:
+    """For hits in their final order: each is at least as relevant as any below it."""
+    return np.maximum.accumulate(chances[::-1])[::-1]

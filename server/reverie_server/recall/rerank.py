@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reverie_server.domain.memory import Memory
+from reverie_server.domain.memory import Content
 from reverie_server.index.arrays import Array
 from reverie_server.recall.features import Features
 from reverie_server.recall.search import Ranking
@@ -21,11 +21,10 @@ def in_doubt(ranking: Ranking, relevance: Array) -> bool:
     return bool(close or relevance[0] < _SURE)
 
 
-def passage(memory: Memory, span: tuple[int, int], previous: Memory | None) -> str:
-    """The chunk that matched. A reply often leaves its subject to the turn before, so that one's end leads."""
-    content = memory.content
+def passage(content: Content, span: tuple[int, int], previous: Content | None) -> str:
+    """The chunk that matched, after the end of the turn before, which often holds a reply's subject."""
     own = chunks.passage(content.text[span[0] : span[1]], content.title, content.speaker)
-    return f"{previous.content.text[-_CONTEXT_CHARACTERS:]}\n{own}" if previous and span[0] == 0 else own
+    return f"{previous.text[-_CONTEXT_CHARACTERS:]}\n{own}" if previous and span[0] == 0 else own
 
 
 def blend_features(ranking: Ranking, logits: Array) -> Features:

@@ -36,7 +36,9 @@ class Runner:
             try:
                 return future.result(min(limit, deadline) - time.monotonic())
             except Exception as error:
-                raise ModelUnavailableError(f"{self._role}: {self._why(future, error, limit <= deadline)}") from None
+                raise ModelUnavailableError(
+                    f"{self._role}: {self._why(future, error, limit <= deadline)}"
+                ) from error
 
         return result
 

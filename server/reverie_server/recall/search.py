@@ -68,7 +68,9 @@ class Search:
         if explain:
             proposers = {name: set(rows.tolist()) for name, rows in self.channels.items()}
             rows = described.rows[order].tolist()
-            ranking.channels = [[name for name, members in proposers.items() if row in members] for row in rows]
+            ranking.channels = [
+                [name for name, members in proposers.items() if row in members] for row in rows
+            ]
             parts = fusion.contributions(described.features, len(described.rows))
             ranking.contributions = {name: values[order] for name, values in parts.items()}
         return ranking

@@ -104,7 +104,12 @@ class Database:
 
         # Parameters are users' text, and would otherwise reach the log with any SQL error.
         return create_engine(
-            "sqlite://", module=dbapi2, creator=connect, poolclass=QueuePool, max_overflow=-1, hide_parameters=True
+            "sqlite://",
+            module=dbapi2,
+            creator=connect,
+            poolclass=QueuePool,
+            max_overflow=-1,
+            hide_parameters=True,
         )
 
     def _migrate(self) -> None:
@@ -115,7 +120,9 @@ class Database:
             if found == schema.REVISION:
                 return
             if found and found > schema.REVISION:
-                raise WrongStateError(f"the store has format {found}, from a newer Reverie; upgrade to open it")
+                raise WrongStateError(
+                    f"the store has format {found}, from a newer Reverie; upgrade to open it"
+                )
             # Alembic costs memory and start-up time, and is seldom needed.
             from alembic import command, config
 

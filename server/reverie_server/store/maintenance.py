@@ -53,7 +53,11 @@ def record_problems(reader: Reader) -> Iterator[str]:
         .outerjoin(projects, own(projects, projects.c.id == memories.c.project_id))
         .outerjoin(
             revisions,
-            own(revisions, revisions.c.memory_key == memories.c.key, revisions.c.revision == memories.c.revision),
+            own(
+                revisions,
+                revisions.c.memory_key == memories.c.key,
+                revisions.c.revision == memories.c.revision,
+            ),
         )
         .where(mine == reader.tenant, memories.c.state != ERASED)
     )

@@ -4,7 +4,18 @@ import itertools
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, Table, and_, bindparam, func, select
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    Table,
+    and_,
+    bindparam,
+    func,
+    select,
+)
 
 from reverie_server.domain import clock
 from reverie_server.domain.access import Project
@@ -21,8 +32,8 @@ from reverie_server.store.schema import (
     vectors,
 )
 
-_TENANT = bindparam("tenant")
-_VALUES = bindparam("values", expanding=True)
+_TENANT: BindParameter[int] = bindparam("tenant")
+_VALUES: BindParameter[Any] = bindparam("values", expanding=True)
 _AT_ONCE = 500
 UNREADABLE = "[This memory's text is damaged. `reverie check` says more.]"
 
@@ -51,7 +62,7 @@ _BY_SOURCE = _MEMORIES.add_columns(memories.c.source_digest).where(
     memories.c.source_digest.in_(_VALUES), memories.c.project_id == bindparam("project_id")
 )
 _KEPT = and_(memories.c.tenant_id == _TENANT, memories.c.state != ERASED)
-_STAMP = bindparam("stamp")
+_STAMP: BindParameter[str] = bindparam("stamp")
 _ENTRIES = (
     select(
         *memories.c["key", "content_key", "project_id", "session", "position", "kind", "state", "author"],
@@ -134,7 +145,7 @@ class Reader:
 
     def aliased(self, aliases: Collection[str]) -> dict[str, str]:
         """The project id behind each of these aliases that exists."""
-        return {alias: project_id for alias, project_id in self._each(_NAMED_ALIASES, aliases)}
+        return {row.alias: row.project_id for row in self._each(_NAMED_ALIASES, aliases)}
 
     def aliases(self, project_id: str) -> list[str]:
         return [alias for alias, _ in self._rows(_PROJECT_ALIASES, project_id=project_id)]
@@ -148,7 +159,7 @@ class Reader:
             .where(memories.c.tenant_id == _TENANT, memories.c.state == ACTIVE)
             .group_by(memories.c.project_id)
         )
-        counts = {project_id: count for project_id, count in self._rows(sizes)}
+        counts = {row[0]: row[1] for row in self._rows(sizes)}
         aliases: dict[str, list[str]] = {}
         for alias, project_id in self._rows(_ALIASES):
             aliases.setdefault(project_id, []).append(alias)

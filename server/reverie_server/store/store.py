@@ -24,7 +24,9 @@ class Store:
         self._writing = threading.Lock()
         with self.database.write() as connection:
             # This process is the only writer, so it always knows where each log ends.
-            self._positions = {row.id: row.position for row in connection.execute(select(tenants))}
+            self._positions: dict[int, int] = {
+                row.id: row.position for row in connection.execute(select(tenants))
+            }
             if not self._positions:
                 first = {"id": PERSONAL_TENANT, "name": "personal", "position": 0, "multilingual": False}
                 connection.execute(insert(tenants), first | {"epoch": secrets.token_hex(8)})

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, Table, bindparam, delete, insert, select, update
+from sqlalchemy import BindParameter, Connection, Table, bindparam, delete, insert, select, update
 
 from reverie_server.domain import clock
 from reverie_server.domain.memory import ERASED, Memory
@@ -30,7 +30,7 @@ from reverie_server.store.schema import (
 MEMORY, VECTORS, PROJECT, MERGE, TOKEN, TENANT = "memory", "vectors", "project", "merge", "token", "tenant"
 
 _RETRY_WINDOW = 7 * clock.DAY
-_TENANT = bindparam("tenant")
+_TENANT: BindParameter[int] = bindparam("tenant")
 _INSERTS = {table: insert(table) for table in changes.metadata.tables.values()}
 _ADVANCE = update(tenants).where(tenants.c.id == _TENANT)
 _REVISE = update(memories).where(memories.c.tenant_id == _TENANT, memories.c.key == bindparam("memory_key"))
@@ -115,7 +115,7 @@ class Transaction(Reader):
         query = select(*memories.c["key", "content_key"]).where(
             memories.c.tenant_id == self.tenant, memories.c.key.in_(keys), memories.c.state != ERASED
         )
-        return {key: content_key for key, content_key in self.connection.execute(query)}
+        return {row.key: row.content_key for row in self.connection.execute(query)}
 
     def add_token(self, digest: str, role: str, name: str) -> None:
         """Revokes any other token of that name."""
@@ -162,7 +162,9 @@ class Transaction(Reader):
         )
         for old, new in renamed.items():
             moving = (memories.c.project_id == source) & (memories.c.session == old)
-            self._update(memories, moving if old else moving & memories.c.source_digest.in_(taken), session=new)
+            self._update(
+                memories, moving if old else moving & memories.c.source_digest.in_(taken), session=new
+            )
             self._update(sessions, (sessions.c.project_id == source) & (sessions.c.name == old), name=new)
         for table in (sessions, memories, project_aliases):
             self._update(table, table.c.project_id == source, project_id=target)
@@ -176,7 +178,9 @@ class Transaction(Reader):
     def record_request(self, request_id: str, fingerprint: str, outcomes: Any) -> None:
         self.connection.execute(_EXPIRE, {"tenant": self.tenant, "before": self.time - _RETRY_WINDOW})
         digest = codec.digest(request_id)
-        self._add(requests, digest=digest, fingerprint=fingerprint, outcomes=json.dumps(outcomes), time=self.time)
+        self._add(
+            requests, digest=digest, fingerprint=fingerprint, outcomes=json.dumps(outcomes), time=self.time
+        )
 
     def finish(self) -> None:
         scope = {"tenant": self.tenant}
@@ -231,7 +235,9 @@ class Transaction(Reader):
         self.connection.execute(_INSERTS[table], values | {"tenant_id": self.tenant})
 
     def _update(self, table: Table, condition: Any, **values: Any) -> None:
-        self.connection.execute(update(table).where(table.c.tenant_id == self.tenant, condition).values(values))
+        self.connection.execute(
+            update(table).where(table.c.tenant_id == self.tenant, condition).values(values)
+        )
 
     def _delete(self, table: Table, condition: Any) -> None:
         self.connection.execute(delete(table).where(table.c.tenant_id == self.tenant, condition))

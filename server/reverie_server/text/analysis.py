@@ -11,7 +11,7 @@ import numpy as np
 
 from reverie_server.domain import clock
 from reverie_server.domain.memory import Content
-from reverie_server.text import chunks, dates, terms
+from reverie_server.text import chunks, dates, language, terms
 from reverie_server.text.terms import Terms
 
 # Stored terms carry this stamp, and are made again when it changes. Raise the first number with any
@@ -32,6 +32,7 @@ class Trait(IntFlag):
     HAS_NUMBER = 16
     HAS_NAME = 32
     BY_ASSISTANT = 64
+    FOREIGN = 128
 
 
 _TRAITS = {
@@ -82,8 +83,9 @@ def analyse(content: Content, time: datetime) -> Analysis:
         rows.append((start, end, len(words), len(counts)))
 
     named = _named_period(text, time)
-    traits = sum(trait for trait, pattern in _TRAITS.items() if pattern.search(text))
+    traits = sum(trait.value for trait, pattern in _TRAITS.items() if pattern.search(text))
     traits += Trait.NAMES_A_TIME * any(named) + Trait.BY_ASSISTANT * (content.speaker.lower() in _ASSISTANTS)
+    traits += Trait.FOREIGN * language.is_foreign(text)
     return Analysis(traits, named, np.array(rows, CHUNK).tobytes(), np.array(postings, POSTING).tobytes())
 
 
@@ -110,7 +112,9 @@ def _named_period(text: str, time: datetime) -> tuple[int, int]:
     if not found:
         return 0, 0
     # "Today" adds nothing to the memory's own time, so another day is worth more.
-    elsewhere = [each for each in found if not each.period.start <= time.replace(tzinfo=None) < each.period.end]
+    elsewhere = [
+        each for each in found if not each.period.start <= time.replace(tzinfo=None) < each.period.end
+    ]
     period = (elsewhere or found)[0].period
     start, end = (clock.micros(edge.replace(tzinfo=time.tzinfo)) for edge in (period.start, period.end))
     return start, end

@@ -96,7 +96,9 @@ class Today:
     def weekday_of_week(self, index: int, step: int) -> Period:
         return self.unit("day", 7 * step + index - self.now.weekday())
 
-    def yearly(self, in_year: Callable[[int], Period], year: int | None = None, step: int | None = None) -> Period:
+    def yearly(
+        self, in_year: Callable[[int], Period], year: int | None = None, step: int | None = None
+    ) -> Period:
         """A date, month or season: in a given year; last (-1), this (0) or next (1); or the likeliest."""
         if year is not None:
             return in_year(year)

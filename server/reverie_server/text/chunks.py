@@ -15,7 +15,7 @@ _BREAKS = [
 
 def spans(text: str) -> list[tuple[int, int]]:
     """Character spans that cover the text, each ending at the strongest break in its second half."""
-    found = []
+    found: list[tuple[int, int]] = []
     start = 0
     while True:
         room = len(text[start : start + _MOST_BYTES].encode()[:_MOST_BYTES].decode(errors="ignore"))

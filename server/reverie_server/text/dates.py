@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from reverie_server.text import dates_chinese, dates_english
 from reverie_server.text.calendar import Period, Today
@@ -95,14 +95,16 @@ def _range(first: Period, last: Period) -> Period:
         first = first.moved(last.start.year - first.start.year)
         first = first.moved(-1) if last.end <= first.start else first
     elif last.end <= first.start and (first.start - last.start).days < 7:  # "Monday to Friday", on a Tuesday
-        first = Period(*(edge - (first.end - first.start) * 7 for edge in (first.start, first.end)))
+        first = replace(first, start=first.start - timedelta(days=7))
     return Period(first.start, last.end, first.yearless and last.yearless)
 
 
 def _extended(text: str, mention: Mention, today: Today) -> Mention:
     """Applies "since", and a closing month that is no date by itself ("from March to May")."""
     if _SINCE.search(text, max(0, mention.start - 10), mention.start) or text.startswith("以来", mention.end):
-        return replace(mention, period=Period(mention.period.start, max(mention.period.end, today.unit("day").end)))
+        return replace(
+            mention, period=Period(mention.period.start, max(mention.period.end, today.unit("day").end))
+        )
     if (end := _BARE_END.match(text, mention.end)) and (month := _matches(f"in {end[1]}", today)):
         return Mention(_range(mention.period, month[0].period), mention.start, end.end())
     return mention

@@ -85,7 +85,10 @@ RULES: list[tuple[str, Rule]] = [
         rf"(?:{_YEAR})?([春夏秋冬])[天季]",
         lambda today, year, season: _months(today, year, _SEASONS[season], 3),
     ),
-    (rf"(?:{_YEAR})?([上下])半年", lambda today, year, half: _months(today, year, 1 if half == "上" else 7, 6)),
+    (
+        rf"(?:{_YEAR})?([上下])半年",
+        lambda today, year, half: _months(today, year, 1 if half == "上" else 7, 6),
+    ),
     (
         rf"(?:{_YEAR})?第?([一二三四1-4])季度",
         lambda today, year, quarter: _months(today, year, number(quarter) * 3 - 2, 3),

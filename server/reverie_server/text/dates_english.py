@@ -90,7 +90,10 @@ RULES: list[tuple[str, Rule]] = [
     ),
     (rf"{_SHARE}?()({MONTH}),? (?:of )?({_YEAR}|(?:last|this) year)", _month),
     (rf"{_SHARE}?(?!this (?-i:may))({_STEP}) ({MONTH})()", _month),
-    (rf"(?:{_SHARE}|{_LED}|(?<=month of )|(?<=\bbetween )(?={MONTH} and {MONTH}))()({MONTH})(?!'s)()", _month),
+    (
+        rf"(?:{_SHARE}|{_LED}|(?<=month of )|(?<=\bbetween )(?={MONTH} and {MONTH}))()({MONTH})(?!'s)()",
+        _month,
+    ),
     (rf"()()({MONTH})(?= (?:to|through|until) {MONTH}\b)()", _month),
     (rf"{_SHARE}?({_STEP}) ({'|'.join(SEASONS)})(?! boot| back)()", _season),
     (rf"{_SHARE}?()({'|'.join(SEASONS)}),? (?:of )?({_YEAR}|(?:last|this) year)", _season),

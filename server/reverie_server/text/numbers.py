@@ -17,7 +17,10 @@ _VALUES = (
     | {word: value * 10 for words in (_TENS, _TENTHS) for value, word in enumerate(words.split(), 2)}
     | {"couple": 2, "few": 3, "several": 4}
 )
-_HAN_DIGITS = {character: value for value, character in enumerate("〇一二三四五六七八九")} | {"两": 2, "几": 3}
+_HAN_DIGITS = {character: value for value, character in enumerate("〇一二三四五六七八九")} | {
+    "两": 2,
+    "几": 3,
+}
 
 
 def _any(words: str) -> str:

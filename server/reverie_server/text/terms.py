@@ -21,6 +21,7 @@ _ASCII_TOKEN = re.compile(r"()(\w+(?:(?:[-./\\:@]|::)\w+)*(?:\+\+|#(?!\w))?)", r
 _SEPARATOR = re.compile(r"[-./\\:@_]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=\d+$)")
 _CODE_LIKE = re.compile(r"[./\\:@_+#]|[a-z][A-Z]|\d\D|\D\d|\d{3}|-.*-")
+_LINE_NUMBER = re.compile(r"(?<=[a-z])(?::\d+)+$")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _IS_HAN = re.compile(f"[{_HAN}]")
@@ -61,7 +62,9 @@ class Terms:
         plain = text.isascii()
         tokens = _ASCII_TOKEN.findall(text) if plain else _TOKEN.findall(unicodedata.normalize("NFKC", text))
         for run, token in tokens:
-            words, exact, ordered = _unspaced(run) if run else _spaced(token[:_LONGEST_TOKEN], keep_stop_words)
+            words, exact, ordered = (
+                _unspaced(run) if run else _spaced(token[:_LONGEST_TOKEN], keep_stop_words)
+            )
             self.words += words
             self.exact += exact
             sequence += ordered
@@ -86,7 +89,7 @@ def _spaced(token: str, keep_stop_words: bool) -> _Analysed:
     exact: set[str] = set()
     if _CODE_LIKE.search(token) and not _ORDINAL.fullmatch(token):
         # A path is also found by its tail, and a qualified name by its parts.
-        steps = re.split(r"[/\\]", token.casefold())
+        steps = re.split(r"[/\\]", _LINE_NUMBER.sub("", token).casefold())
         exact = {"/".join(steps[start:]) for start in range(len(steps))}
         exact |= {part.casefold() for part in re.split(r"[./\\:@]+", token) if _CODE_LIKE.search(part)}
     words = ordered + tuple(_stem(whole) for whole in sorted(wholes))

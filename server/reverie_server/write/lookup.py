@@ -29,5 +29,7 @@ def find_memory(reader: Reader, ref: MemoryRef) -> Memory:
     if not found:
         raise NotFoundError(f"no memory of this project has the source_id {quoted(source_id)}")
     if len(found) > 1:
-        raise InvalidInputError(f"{len(found)} sessions use the source_id {quoted(source_id)}; name the session")
+        raise InvalidInputError(
+            f"{len(found)} sessions use the source_id {quoted(source_id)}; name the session"
+        )
     return found[0]

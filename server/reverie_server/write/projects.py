@@ -43,7 +43,9 @@ def rename(transaction: Transaction, project: str, name: str) -> str:
     name = _checked_name(name)
     holder = find(transaction, ProjectRef(name))
     if holder and holder != project_id and fold(name) in (holder, fold(transaction.project_name(holder))):
-        raise AlreadyExistsError(f"another project is called {quoted(name)}; merge them, or pick another name")
+        raise AlreadyExistsError(
+            f"another project is called {quoted(name)}; merge them, or pick another name"
+        )
     transaction.rename_project(project_id, name)
     transaction.point_aliases(project_id, [_name_alias(name)])
     return project_id

@@ -6,7 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from reverie_server.domain.access import OWNER, MemoryRef, Principal, ProjectRef
-from reverie_server.domain.errors import DeniedError, InvalidInputError, StaleEtagError, WrongStateError, quoted
+from reverie_server.domain.errors import (
+    DeniedError,
+    InvalidInputError,
+    StaleEtagError,
+    WrongStateError,
+    quoted,
+)
 from reverie_server.domain.memory import ACTIVE, ERASED, TRASHED, TURN, Draft, Memory, Written
 from reverie_server.store.store import Store
 from reverie_server.store.transaction import Transaction
@@ -45,7 +51,9 @@ class Writer:
     def remember(self, call: Call, project: ProjectRef, draft: Draft, now: datetime) -> Written:
         return self._put(call, project, [_prepare(draft, now)], revive=True)[0]
 
-    def ingest(self, call: Call, project: ProjectRef, drafts: Sequence[Draft], now: datetime) -> list[Written]:
+    def ingest(
+        self, call: Call, project: ProjectRef, drafts: Sequence[Draft], now: datetime
+    ) -> list[Written]:
         prepared: list[_Prepared | None] = []
         for number, draft in enumerate(drafts, 1):
             try:
@@ -125,7 +133,9 @@ class Writer:
                 return [Written(outcome, memories.get(key), tuple(why)) for outcome, key, why in outcomes]
             results = work(transaction)
             if call.request_id:
-                outcomes = [(each.outcome, each.memory.key if each.memory else 0, each.reasons) for each in results]
+                outcomes = [
+                    (each.outcome, each.memory.key if each.memory else 0, each.reasons) for each in results
+                ]
                 transaction.record_request(call.request_id, call.fingerprint, outcomes)
             return results
 

@@ -1,0 +1,1 @@
+"""Measurements, and the fitting of the ranking weights. See docs/benchmarks.md."""

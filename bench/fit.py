@@ -1,0 +1,47 @@
+"""Fits every weight that recall ships with, from the .fit files alone."""
+
+import argparse
+import json
+from pathlib import Path
+
+from bench.fitting import fusion, judging, variations
+from reverie_server.recall.network import WEIGHTS_FILE, Network
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench.fit", description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder of evaluation sets")
+    parser.add_argument("--validate", action="store_true", help="only report on held-out stores and sets")
+    arguments = parser.parse_args()
+    corpora = fusion.corpora(arguments.data)
+    plain = [corpus for corpus in corpora if corpus.set in fusion.SETS]
+    judged = [variations.anonymous(corpus) for corpus in plain if corpus.set == "locomo"]
+    judged += [corpus for corpus in corpora if corpus.set != "cards_among_turns"]
+
+    weights = {}
+    for name in ("fusion", "fusion_vectors"):
+        examples = [example for corpus in corpora for example in fusion.examples(corpus, name != "fusion")]
+        if arguments.validate:
+            print(name, "on unseen stores:", fusion.validate(examples, fusion.by_store(examples)))
+            print(name, "on unseen sets:", fusion.validate(examples, fusion.by_source(examples)))
+            continue
+        weights[name] = fusion.fit(examples)
+        answers = judging.related_and_not(judged, Network(weights[name]), per_store=40)
+        for checked in (False, True):
+            title, weights[title] = judging.fit_relevance(answers, checked)
+            print(
+                title,
+                "kept / silent:",
+                judging.silence(answers, Network(weights[title]), checked),
+                flush=True,
+            )
+    if weights:
+        weights["blend"] = judging.fit_blend(
+            judging.deep_answers(plain, Network(weights["fusion_vectors"]), 30)
+        )
+        lines = [f"{json.dumps(name)}: {json.dumps(network)}" for name, network in weights.items()]
+        WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()

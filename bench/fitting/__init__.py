@@ -1,0 +1,1 @@
+"""Fits the weights that recall ships with. Reads the .fit files and no others."""
