@@ -2,10 +2,11 @@
 
 import argparse
 import json
+import re
 from pathlib import Path
 
 from bench.fitting import fusion, judging, variations
-from reverie_server.recall.network import WEIGHTS_FILE, Network
+from reverie_server.recall.weights import WEIGHTS_FILE, Weights
 
 
 def main() -> None:
@@ -16,7 +17,7 @@ def main() -> None:
     corpora = fusion.corpora(arguments.data)
     plain = [corpus for corpus in corpora if corpus.set in fusion.SETS]
     judged = [variations.anonymous(corpus) for corpus in plain if corpus.set == "locomo"]
-    judged += [corpus for corpus in corpora if corpus.set != "cards_among_turns"]
+    judged += [corpus for corpus in corpora if not corpus.set.startswith("cards")]
 
     weights = {}
     for name in ("fusion", "fusion_vectors"):
@@ -26,21 +27,22 @@ def main() -> None:
             print(name, "on unseen sets:", fusion.validate(examples, fusion.by_source(examples)))
             continue
         weights[name] = fusion.fit(examples)
-        answers = judging.related_and_not(judged, Network(weights[name]), per_store=40)
+        answers = judging.related_and_not(judged, Weights(weights[name]), per_store=40)
         for checked in (False, True):
             title, weights[title] = judging.fit_relevance(answers, checked)
             print(
                 title,
                 "kept / silent:",
-                judging.silence(answers, Network(weights[title]), checked),
+                judging.silence(answers, Weights(weights[title]), checked),
                 flush=True,
             )
     if weights:
         weights["blend"] = judging.fit_blend(
-            judging.deep_answers(plain, Network(weights["fusion_vectors"]), 30)
+            judging.deep_answers(plain, Weights(weights["fusion_vectors"]), 30)
         )
-        lines = [f"{json.dumps(name)}: {json.dumps(network)}" for name, network in weights.items()]
-        WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+        # One feature to a line.
+        text = re.sub(r"\[\s+(\S+)\s+(\S+)\s+\]", r"[\1 \2]", json.dumps(weights, indent=1))
+        WEIGHTS_FILE.write_text(text + "\n", "utf-8")
 
 
 if __name__ == "__main__":

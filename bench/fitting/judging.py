@@ -11,10 +11,10 @@ from bench.cached_models import models
 from bench.data import Corpus, Question
 from bench.fitting import variations
 from bench.fitting.stores import Indexed, content
-from bench.fitting.training import Listed, fit_classifier, fit_ranker
+from bench.fitting.training import Fitted, Listed, fit_classifier, fit_ranker
 from reverie_server.recall import relevance, rerank
-from reverie_server.recall.network import Network, table
 from reverie_server.recall.search import Ranking
+from reverie_server.recall.weights import Weights, table
 
 _SMALL_SIZES = (1, 2, 3, 5, 10, 30, 100)
 
@@ -31,12 +31,12 @@ class Judged:
     evidence: int
 
 
-def judge(corpus: Corpus, fusion: Network, pairs: int, only_past: bool = False) -> Iterator[Judged]:
+def judge(corpus: Corpus, fusion: Weights, pairs: int, only_past: bool = False) -> Iterator[Judged]:
     indexed = Indexed(corpus.records, models(corpus.multilingual))
     for question in corpus.questions:
         search = indexed.search(question, only_past=only_past)
-        semantic = indexed.semantic(question) if "vector_own" in fusion.names else None
-        ranking = search.rank(search.describe(semantic, 10), fusion, max(10, pairs))
+        semantic = indexed.semantic(search) if "vector_cosine" in fusion.names else None
+        ranking = search.rank(search.describe(semantic), fusion, max(10, pairs))
         logits = []
         for found in ranking.found[:pairs]:
             previous = content(indexed.record(found.previous_key)) if found.previous_key else None
@@ -50,7 +50,7 @@ def judge(corpus: Corpus, fusion: Network, pairs: int, only_past: bool = False) 
         )
 
 
-def deep_answers(corpora: Sequence[Corpus], fusion: Network, per_store: int) -> list[Judged]:
+def deep_answers(corpora: Sequence[Corpus], fusion: Weights, per_store: int) -> list[Judged]:
     rng = random.Random(0)
     return [
         answer
@@ -62,22 +62,21 @@ def deep_answers(corpora: Sequence[Corpus], fusion: Network, per_store: int) -> 
     ]
 
 
-def fit_blend(answers: Sequence[Judged]) -> dict:
-    names = list(rerank.blend_features(answers[0].ranking, answers[0].logits))
+def fit_blend(answers: Sequence[Judged]) -> Fitted:
     lists = [
         Listed(
-            table(rerank.blend_features(each.ranking, each.logits), names, size),
+            each.logits[None],
             each.labels[:size],
-            1,
-            scores,
+            each.ranking.query.length,
+            offset=each.ranking.scores[:size],
         )
         for each in answers
-        for size, scores in [(len(each.logits), each.ranking.scores[: len(each.logits)])]
+        for size in [len(each.logits)]
     ]
-    return fit_ranker(names, lists, hidden=0)
+    return fit_ranker(["logit"], lists, lambda _: False)
 
 
-def related_and_not(corpora: Sequence[Corpus], fusion: Network, per_store: int) -> list[Judged]:
+def related_and_not(corpora: Sequence[Corpus], fusion: Weights, per_store: int) -> list[Judged]:
     """Each store with its own questions and with other sets', at full size and cut down to a few memories."""
     rng = random.Random(0)
     source = {corpus.id: corpus.set for corpus in reversed(corpora)}
@@ -97,10 +96,10 @@ def related_and_not(corpora: Sequence[Corpus], fusion: Network, per_store: int) 
     return answers
 
 
-def fit_relevance(answers: Sequence[Judged], checked: bool, hidden: int = 0) -> tuple[str, dict]:
+def fit_relevance(answers: Sequence[Judged], checked: bool) -> tuple[str, Fitted]:
     """Evidence should pass and an unrelated question's hits should not. Other hits have no label,
     except in a small store, where they were picked at random."""
-    rows, labels, weights = [], [], []
+    lists = []
     sizes = Counter(answer.set for answer in answers)
     for answer in answers:
         if count := len(answer.labels):
@@ -110,20 +109,22 @@ def fit_relevance(answers: Sequence[Judged], checked: bool, hidden: int = 0) -> 
                 weight = weight + ~answer.labels * answer.set.endswith("small") * 0.5 / count
             else:
                 weight = 1 / np.arange(1, count + 1) ** 2
-            rows.append(table(features, list(features), count).T[weight > 0])
-            labels.append(answer.labels[weight > 0])
-            weights.append(weight[weight > 0] / np.sqrt(sizes[answer.set]))
-    network = fit_classifier(list(features), *map(np.concatenate, (rows, labels, weights)), hidden)
-    return relevance.network_name(features), network
+            values = table(features, list(features), count)
+            lists.append(
+                Listed(values, answer.labels, answer.ranking.query.length, weight / sizes[answer.set] ** 0.5)
+            )
+    fitted = fit_classifier(list(features), lists, lambda name: name.startswith("prior"))
+    return relevance.weights_name(features), fitted
 
 
-def silence(answers: Sequence[Judged], network: Network, checked: bool) -> dict[str, str]:
+def silence(answers: Sequence[Judged], weights: Weights, checked: bool) -> dict[str, str]:
     """By set: the share of found evidence that stays, and of unrelated questions that get nothing."""
     kept, silent = defaultdict(list), defaultdict(list)
     for answer in answers:
         passed = np.zeros(0, bool)
         if count := len(answer.labels):
-            odds = network(relevance.evidence(answer.ranking, answer.logits if checked else None), count)
+            features = relevance.evidence(answer.ranking, answer.logits if checked else None)
+            odds = weights.score(features, count, answer.ranking.query.length)
             passed = relevance.settled(relevance.chance(odds)) >= relevance.THRESHOLD
         for name in (answer.set, "all"):
             if not answer.related:

@@ -11,7 +11,7 @@ from reverie_server.domain.memory import ACTIVE, Content
 from reverie_server.index.tenant import TenantIndex
 from reverie_server.index.vectors import STORED
 from reverie_server.recall.candidates import Semantic
-from reverie_server.recall.query import Query
+from reverie_server.recall.query import Query, in_first_person
 from reverie_server.recall.search import Search
 from reverie_server.store.reader import Entry
 from reverie_server.text.analysis import Analysis, analyse, passages
@@ -46,10 +46,13 @@ class Indexed:
 
     def search(self, question: Question, *, only_past: bool) -> Search:
         wanted = Filter(None, end=clock.micros(question.now) if only_past else None)
-        return Search(Query(question.text, question.now), self.index, self.index.view(wanted))
+        return Search(Query(question.text, question.now), self.index, self.index.view(wanted), 10)
 
-    def semantic(self, question: Question) -> Semantic:
-        return Semantic(self.index.vectors, self.models.query(question.text))
+    def semantic(self, search: Search) -> Semantic:
+        return Semantic(
+            self.index.vectors,
+            self.models.query(in_first_person(search.query.text, search.view.main_speakers)),
+        )
 
     def record(self, key: int) -> Record:
         return self.records[key - 1]

@@ -1,109 +1,96 @@
-"""Trains the networks of `recall.network` with torch."""
+"""Fits the linear models of `recall.weights`.
+
+Each weight is the sum of a shared part and a part for short or for long queries, so that the two kinds
+differ only where the data insists.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import torch
+from scipy.optimize import minimize
+from scipy.special import expit
+
+Fitted = dict[str, list[float]]
+Loss = Callable[[np.ndarray], tuple[float, np.ndarray]]
 
 
 @dataclass
 class Listed:
-    """One question's candidates: a feature table as `recall.network.table` makes it, and which are evidence."""
+    """One question's candidates: a table as `recall.weights.table` makes it, and a label for each."""
 
     values: np.ndarray
     labels: np.ndarray
-    weight: float
+    length: float
+    weight: np.ndarray | float = 1.0
     offset: np.ndarray | float = 0.0
 
 
-class _Net(torch.nn.Module):
-    def __init__(self, values: np.ndarray, hidden: int) -> None:
-        super().__init__()
-        self.mean = torch.tensor(values.mean(axis=0))
-        # Rare features keep a modest scale, or their few examples would earn huge weights.
-        self.scale = torch.tensor(np.maximum(values.std(axis=0), 0.2))
-        self.linear = torch.nn.Linear(values.shape[1], 1)
-        self.hidden = torch.nn.Parameter(torch.randn(hidden, values.shape[1]) * 0.1)
-        self.hidden_bias = torch.nn.Parameter(torch.zeros(hidden))
-        self.output = torch.nn.Parameter(torch.randn(hidden) * 0.1)
-        torch.nn.init.zeros_(self.linear.weight)
-
-    def forward(self, values: torch.Tensor) -> torch.Tensor:
-        standard = (values - self.mean) / self.scale
-        return (
-            self.linear(standard)[..., 0]
-            + torch.relu(standard @ self.hidden.T + self.hidden_bias) @ self.output
-        )
-
-    def penalty(self, linear: float, hidden: float) -> torch.Tensor:
-        bent = self.hidden.square().sum() + self.output.square().sum()
-        return linear * self.linear.weight.square().sum() + hidden * bent
-
-    def export(self, names: Sequence[str]) -> dict:
-        """With the standardising folded into the weights, and unused hidden units left out."""
-        used = self.output.abs() * self.hidden.norm(dim=1) > 1e-3
-        linear, hidden = self.linear.weight[0] / self.scale, self.hidden[used] / self.scale
-        parts = {
-            "linear": linear,
-            "bias": self.linear.bias[0] - linear @ self.mean,
-            "hidden": hidden,
-            "hidden_bias": self.hidden_bias[used] - hidden @ self.mean,
-            "output": self.output[used],
-        }
-        return {"features": list(names)} | {
-            k: v.detach().double().round(decimals=4).tolist() for k, v in parts.items()
-        }
-
-
-def fit_ranker(
-    names: Sequence[str], lists: Sequence[Listed], hidden: int, decay: float = 2e-3, steps: int = 900
-) -> dict:
+def fit_ranker(names: Sequence[str], lists: Sequence[Listed], is_signed: Callable[[str], bool]) -> Fitted:
     """Listwise softmax: each piece of evidence should outscore everything that is not evidence."""
     lists = [each for each in lists if each.labels.any() and not each.labels.all()]
-    width = max(len(each.labels) for each in lists)
-    values = torch.zeros(len(lists), width, len(names))
-    labels, offsets = torch.zeros(len(lists), width), torch.full((len(lists), width), -1e4)
-    for row, each in enumerate(lists):
-        size = len(each.labels)
-        values[row, :size], labels[row, :size] = torch.tensor(each.values.T), torch.tensor(each.labels)
-        offsets[row, :size] = torch.as_tensor(each.offset)
-    weights = torch.tensor([float(each.weight) for each in lists])
+    sizes = np.array([len(each.labels) for each in lists])
+    starts, question = sizes.cumsum() - sizes, np.arange(len(lists)).repeat(sizes)
+    labels = np.concatenate([each.labels for each in lists])
+    offsets = np.concatenate(
+        [np.broadcast_to(each.offset, size) for each, size in zip(lists, sizes, strict=True)]
+    )
+    asker = question[labels]
+    shares = np.array([each.weight / each.labels.sum() for each in lists])[asker]
+    shares /= shares.sum()
 
-    def loss(net: _Net) -> torch.Tensor:
-        batch = torch.multinomial(weights, 128, replacement=True)
-        scores, wanted = net(values[batch]) + offsets[batch], labels[batch]
-        rest = (scores - 1e4 * wanted).logsumexp(dim=1, keepdim=True)
-        each = (torch.nn.functional.softplus(rest - scores) * wanted).sum(dim=1) / wanted.sum(dim=1)
-        return each.mean() + net.penalty(1e-3, decay)
+    def loss(scores: np.ndarray) -> tuple[float, np.ndarray]:
+        scores = scores + offsets
+        others = np.exp(np.minimum(scores, 60)) * ~labels
+        totals = np.add.reduceat(others, starts) + 1e-12
+        behind = np.log(totals)[asker] - scores[labels]
+        pull = shares * expit(behind)
+        slope = others * (np.bincount(asker, pull, len(lists)) / totals)[question]
+        slope[labels] -= pull
+        return shares @ np.logaddexp(0, behind), slope
 
-    return _train(np.concatenate([each.values.T for each in lists]), hidden, loss, steps).export(names)
+    values = np.concatenate([each.values.T - each.values.mean(axis=1) for each in lists])
+    return _fit(names, values, np.repeat([each.length for each in lists], sizes), loss, is_signed, decay=3e-3)
 
 
-def fit_classifier(
-    names: Sequence[str], values: np.ndarray, labels: np.ndarray, weights: np.ndarray, hidden: int
-) -> dict:
-    """Logistic, with both classes given equal weight. `values` has a row for each example."""
+def fit_classifier(names: Sequence[str], lists: Sequence[Listed], is_signed: Callable[[str], bool]) -> Fitted:
+    """Logistic, with both classes given equal weight."""
+    labels = np.concatenate([each.labels for each in lists])
+    weights = np.concatenate([each.weight for each in lists])
     weights = weights / np.where(labels, weights[labels].sum(), weights[~labels].sum()) / 2
-    inputs, wanted, shares = (torch.tensor(array, dtype=torch.float32) for array in (values, labels, weights))
 
-    def loss(net: _Net) -> torch.Tensor:
-        errors = torch.nn.functional.binary_cross_entropy_with_logits(
-            net(inputs), wanted, shares, reduction="sum"
+    def loss(scores: np.ndarray) -> tuple[float, np.ndarray]:
+        return weights @ np.logaddexp(0, np.where(labels, -scores, scores)), weights * (
+            expit(scores) - labels
         )
-        return errors + net.penalty(2e-4, 5e-4)
 
-    return _train(values, hidden, loss, 600).export(names)
+    lengths = np.concatenate([np.full(len(each.labels), each.length) for each in lists])
+    return _fit(
+        names, np.concatenate([each.values.T for each in lists]), lengths, loss, is_signed, decay=2e-5
+    )
 
 
-def _train(values: np.ndarray, hidden: int, loss: Callable[[_Net], torch.Tensor], steps: int) -> _Net:
-    torch.manual_seed(0)
-    net = _Net(values, hidden)
-    optimiser = torch.optim.Adam(net.parameters(), lr=0.03)
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps)
-    for _ in range(steps):
-        optimiser.zero_grad()
-        loss(net).backward()
-        optimiser.step()
-        schedule.step()
-    return net
+def _fit(
+    names: Sequence[str],
+    values: np.ndarray,
+    lengths: np.ndarray,
+    loss: Loss,
+    is_signed: Callable[[str], bool],
+    decay: float,
+) -> Fitted:
+    # Rare features keep a modest scale, or their few examples would earn huge weights.
+    scale = np.maximum(values.std(axis=0), 0.1)
+    values = (values / scale).astype(np.float32)
+    mix = np.stack([np.ones(len(lengths)), 1 - lengths, lengths], axis=1).astype(np.float32)
+    decays = decay * np.array([1, 2, 2])
+
+    def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        parts = flat.reshape(-1, 3)
+        value, slope = loss(((values @ parts.astype(np.float32)) * mix).sum(axis=1, dtype=np.float64))
+        gradient = values.T @ (mix * slope[:, None].astype(np.float32)) + 2 * decays * parts
+        return value + (decays * parts**2).sum(), gradient.ravel()
+
+    bounds = [(None if is_signed(name) else 0, None) for name in names for _ in range(3)]
+    best = minimize(objective, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-7)
+    parts = best.x.reshape(-1, 3) / scale[:, None]
+    return dict(zip(names, (parts[:, :1] + parts[:, 1:]).round(3).tolist(), strict=True))

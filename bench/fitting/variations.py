@@ -15,16 +15,16 @@ _HEADING = re.compile(r"【([^】]+)】\s*(.+)", re.DOTALL)
 _ABOUT = ("{}", "{}", "what did we say about {}?", "where is {} used", "what was the problem with {} again?")
 
 
-def with_cards(corpus: Corpus, rng: random.Random) -> Corpus:
-    """A third of the turns become cards, so that neither sort wins for being what it is."""
+def with_cards(corpus: Corpus, rng: random.Random, share: float) -> Corpus:
+    """A share of the turns become cards, so that neither sort wins for being what it is."""
 
     def card(record: Record) -> Record:
         return replace(
             record, kind="knowledge", session="", speaker="", text=f"{record.speaker}: {record.text}"
         )
 
-    records = [card(record) if rng.random() < 1 / 3 else record for record in corpus.records]
-    return replace(corpus, set="cards_among_turns", records=records)
+    records = [card(record) if rng.random() < share else record for record in corpus.records]
+    return replace(corpus, set="cards" if share == 1 else "cards_among_turns", records=records)
 
 
 def with_titles(corpus: Corpus) -> Corpus:

@@ -68,7 +68,7 @@ def test_filtered_vector_search_agrees_with_brute_force(share):
     chunks, cosines = index.vectors.search(query, 20, index.view(Filter("p")).vector_bitmap)
     expected = [key for key in np.argsort(-(vectors @ query)) if visible[key]][:20]
     assert index.rows.key[index.chunks.row[chunks]].tolist() == expected
-    assert cosines == pytest.approx(index.vectors.of(chunks) @ query, abs=1e-4)
+    assert cosines == pytest.approx(index.vectors.cosines(query, chunks), abs=1e-4)
 
 
 def test_neighbours_skip_hidden_turns_and_stay_in_their_session():

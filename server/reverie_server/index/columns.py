@@ -22,7 +22,9 @@ class Rows(Growing):
     state: Array
     author: Array
     time: Array
+    speaker: Array
     traits: Array
+    substance: Array
     named_start: Array
     named_end: Array
     words: Array
@@ -34,8 +36,9 @@ class Rows(Growing):
         types = {
             **dict.fromkeys(("key", "content_key", "time", "named_start", "named_end"), np.int64),
             **dict.fromkeys(("project", "session", "group", "position", "author"), np.int32),
-            **dict.fromkeys(("first_chunk", "chunks"), np.int32),
-            **dict.fromkeys(("kind", "state", "traits"), np.uint8),
+            **dict.fromkeys(("speaker", "first_chunk", "chunks"), np.int32),
+            **dict.fromkeys(("kind", "state", "substance"), np.uint8),
+            "traits": np.uint16,
             "words": np.float32,
             "embedded": np.bool_,
         }

@@ -9,7 +9,7 @@ from reverie_server.domain.access import Filter
 from reverie_server.index.indexes import Indexes
 from reverie_server.index.models import Models, Slot
 from reverie_server.store.store import Store
-from reverie_server.text.analysis import Trait
+from reverie_server.text.traits import Trait
 
 _RECENT = 200
 _FOREIGN_SHARE = 0.1

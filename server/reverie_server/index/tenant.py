@@ -31,6 +31,7 @@ class TenantIndex:
         self.row_of: dict[int, int] = {}
         self.names = Numbering({"": 0})
         """Numbers for project ids, sessions and authors."""
+        self.speakers = Numbering({"": 0})
         self._groups = Numbering({None: 0})
         self._views: OrderedDict[Filter, View] = OrderedDict()
 
@@ -69,6 +70,8 @@ class TenantIndex:
             state=[STATES.index(name) for name in state],
             author=[self.names[name] for name in author],
             time=time,
+            speaker=[self.speakers[analysis.speaker] for analysis in analyses],
+            substance=[analysis.substance for analysis in analyses],
             traits=[analysis.traits for analysis in analyses],
             named_start=[analysis.named[0] for analysis in analyses],
             named_end=[analysis.named[1] for analysis in analyses],
@@ -109,7 +112,7 @@ class TenantIndex:
     def view(self, wanted: Filter) -> View:
         view = self._views.get(wanted)
         if view is None:
-            view = self._views[wanted] = View(self.rows, self.chunks, self._visible(wanted))
+            view = self._views[wanted] = View(self.rows, self.chunks, self.speakers, self._visible(wanted))
             if len(self._views) > _VIEWS_KEPT:
                 self._views.popitem(last=False)
         self._views.move_to_end(wanted)
@@ -131,6 +134,8 @@ class TenantIndex:
             mask &= np.isin(rows.kind, [KINDS.index(kind) for kind in wanted.kinds])
         if wanted.author:
             mask &= rows.author == self.names.get(wanted.author, -1)
+        if wanted.speaker:
+            mask &= rows.speaker == self.speakers.get(terms.fold(wanted.speaker), -1)
         if wanted.session:
             mask &= rows.session == self.names.get(wanted.session, -1)
         if wanted.start is not None:
@@ -140,7 +145,6 @@ class TenantIndex:
         facets = {
             *map(terms.tag_facet, wanted.tags),
             *(terms.metadata_facet(key, value) for key, value in wanted.metadata),
-            *([terms.speaker_facet(wanted.speaker)] if wanted.speaker else []),
         }
         if facets:
             holders = self.chunks.row[self.postings.find(np.array(list(facets))).chunk]

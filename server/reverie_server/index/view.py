@@ -1,11 +1,12 @@
 """The memories that one read may see, and statistics that count only those."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
 
 from reverie_server.domain.memory import KINDS, TURN
-from reverie_server.index.arrays import Array, best
+from reverie_server.index.arrays import Array, Numbering, best
 from reverie_server.index.columns import Chunks, Rows
 
 NEIGHBOUR_STEPS = (-2, -1, 1, 2)
@@ -14,9 +15,10 @@ NEIGHBOUR_STEPS = (-2, -1, 1, 2)
 class View:
     """Valid until the index next changes."""
 
-    def __init__(self, rows: Rows, chunks: Chunks, mask: Array) -> None:
+    def __init__(self, rows: Rows, chunks: Chunks, speakers: Numbering, mask: Array) -> None:
         self.rows = rows
         self.chunks = chunks
+        self._speakers = speakers
         self.mask = mask
         self.members = mask.nonzero()[0]
 
@@ -61,9 +63,20 @@ class View:
         return table
 
     @cached_property
+    def main_speakers(self) -> tuple[str, ...]:
+        """The folded names of those who speak a fair share of the turns."""
+        counts = np.bincount(self.rows.speaker[self.members], minlength=1)[1:]
+        names = list(self._speakers)
+        return tuple(str(names[number + 1]) for number in (counts * 10 > counts.sum()).nonzero()[0])
+
+    @cached_property
+    def newest_first(self) -> Array:
+        return self.members[self.rows.time[self.members].argsort(kind="stable")[::-1]]
+
+    @cached_property
     def times(self) -> Array:
         """The members' event times, in order."""
-        return np.sort(self.rows.time[self.members])
+        return self.rows.time[self.newest_first[::-1]]
 
     @cached_property
     def unembedded(self) -> Array:
@@ -72,6 +85,12 @@ class View:
     @cached_property
     def vector_bitmap(self) -> Array:
         return np.packbits(self.chunk_mask & self.rows.embedded[self.chunks.row], bitorder="little")
+
+    def speaker_numbers(self, names: Collection[str]) -> Array:
+        """For each speaker's number, whether it has one of these names."""
+        chosen = np.zeros(len(self._speakers), np.bool_)
+        chosen[[self._speakers[name] for name in names if name in self._speakers]] = True
+        return chosen
 
     def forget_vectors(self) -> None:
         self.__dict__.pop("unembedded", None)

@@ -10,8 +10,9 @@ from reverie_server.index.view import View
 from reverie_server.recall.lexical import Lexical
 from reverie_server.recall.periods import Span
 
-DEPTH = 40
+DEPTH = 50
 _WITH_NEIGHBOURS = 10
+_RECENT = 12
 # A long memory can fill a channel with its own chunks, so more are asked for until enough memories show.
 _CHUNK_FACTORS = (2, 16, 256)
 
@@ -23,23 +24,31 @@ class Semantic(NamedTuple):
     query: Array
 
 
-def gather(
-    view: View, lexical: Lexical, semantic: Semantic | None, periods: list[Span], limit: int
-) -> dict[str, Array]:
+def by_words(view: View, lexical: Lexical, depth: int) -> dict[str, Array]:
     """Each channel's rows, best first."""
-    depth = max(DEPTH, limit)
     channels = {"bm25": _strongest(view, lexical.bm25, depth)}
     if lexical.keyword is not None:
-        channels["keyword"] = _strongest(
-            view, lexical.keyword + lexical.bm25 * (lexical.keyword > 0) / 8, depth // 2
-        )
+        exact_first = lexical.keyword + lexical.bm25 * (lexical.keyword > 0) / 8
+        channels["keyword"] = _strongest(view, exact_first, depth // 2)
+    return channels
+
+
+def by_meaning_and_time(
+    view: View, lexical: Lexical, semantic: Semantic | None, periods: list[Span], depth: int
+) -> dict[str, Array]:
+    channels = {}
     if semantic:
         channels["vector"] = _nearest(view, semantic, view.vector_bitmap, depth)
+        channels["recent"] = view.newest_first[:_RECENT]
     if periods:
         channels["time"] = _of_periods(view, lexical, semantic, periods, depth)
-    leaders = np.concatenate([rows[:_WITH_NEIGHBOURS] for rows in channels.values()])
-    channels["context"] = view.neighbours[leaders].ravel()
     return channels
+
+
+def by_context(view: View, channels: dict[str, Array]) -> Array:
+    """The turns around each channel's best."""
+    leaders = np.concatenate([rows[:_WITH_NEIGHBOURS] for name, rows in channels.items() if name != "recent"])
+    return view.neighbours[leaders].ravel()
 
 
 def _strongest(view: View, scores: Array, depth: int) -> Array:

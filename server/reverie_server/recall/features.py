@@ -1,6 +1,7 @@
 """Describes each candidate: by itself, by the turns around it, by its session, and in time.
 
-A feature's name starts with the sort of evidence that it is, which `--explain` reports.
+A feature's name starts with the sort of evidence that it is, which `--explain` reports. Traits aside,
+more of a feature never lowers a score: the fitting holds those weights at zero or above.
 """
 
 from dataclasses import dataclass
@@ -8,77 +9,41 @@ from dataclasses import dataclass
 import numpy as np
 
 from reverie_server.domain import clock
-from reverie_server.index.arrays import Array, best, ranges
+from reverie_server.index.arrays import Array, best
 from reverie_server.index.view import NEIGHBOUR_STEPS, View
 from reverie_server.recall import periods as timeline
 from reverie_server.recall.candidates import Semantic
 from reverie_server.recall.lexical import Lexical, saturated
 from reverie_server.recall.periods import Span
 from reverie_server.recall.query import Query, Sort
-from reverie_server.text.analysis import Trait
+from reverie_server.recall.scope import Scope
+from reverie_server.text.traits import Trait
 
 Features = dict[str, Array | float]
 
 _SIDES = ("before_2", "before_1", "after_1", "after_2")
 _PREVIOUS = NEIGHBOUR_STEPS.index(-1)
-_TRAITS = [trait for trait in Trait if trait is not Trait.FOREIGN]
-_TRAIT_BITS = np.array([[int(trait)] for trait in _TRAITS], np.uint8)
+_TRAITS = (
+    Trait.ENDS_ASKING,
+    Trait.ADDRESSES,
+    Trait.REPORTS,
+    Trait.HAS_NUMBER,
+    Trait.HAS_NAME,
+    Trait.NAMES_A_TIME,
+)
+_TRAIT_BITS = np.array([[trait.value] for trait in _TRAITS], np.uint16)
 _TRAIT_NAMES = [f"trait_{str(trait.name).lower()}" for trait in _TRAITS]
+_LEADERS = 12
 _TINY = 1e-9
 
 
 @dataclass(slots=True)
 class Described:
-    """The candidates, and what is known of each."""
+    """`chunk_scores` says how well each of the scope's chunks matches, for choosing snippets."""
 
-    rows: Array
+    scope: Scope
     features: Features
     chunk_scores: Array
-    """How well each chunk of `Scope.chunks` matches, for choosing snippets."""
-    scope: "Scope"
-
-    def best_chunks(self, candidates: Array) -> Array:
-        slots = self.scope.own[candidates]
-        places, counts = self.scope.offsets[slots], self.scope.counts[slots]
-        for each in (counts > 1).nonzero()[0]:
-            places[each] += self.chunk_scores[places[each] : places[each] + counts[each]].argmax()
-        chunks: Array = self.scope.chunks[places]
-        return chunks
-
-
-class Scope:
-    """The candidates and their neighbours, numbered by slot. Slot 0 is the missing neighbour."""
-
-    def __init__(self, view: View, proposed: Array) -> None:
-        marks = np.zeros(view.rows.size, np.bool_)
-        marks[proposed] = True
-        marks[0] = False
-        self.candidates = marks.nonzero()[0]
-        neighbours = view.neighbours[self.candidates]
-        marks[neighbours] = marks[0] = True
-        self.rows = marks.nonzero()[0]
-        self.slot_of = np.zeros(view.rows.size, np.intp)
-        self.slot_of[self.rows] = np.arange(len(self.rows))
-        self.own = self.slot_of[self.candidates]
-        self.around = self.slot_of[neighbours.T]
-        """A row for each of NEIGHBOUR_STEPS."""
-        self.alone = ~self.around.any(axis=0)
-
-        self.counts = view.rows.chunks[self.rows]
-        self.offsets = self.counts.cumsum() - self.counts
-        self.chunks = ranges(view.rows.first_chunk[self.rows], self.counts)
-        self.groups, group_slots = np.unique(view.rows.group[self.rows], return_inverse=True)
-        self.group = group_slots[self.own]
-
-    def best_by_row(self, by_chunk: Array) -> Array:
-        return by_chunk if len(by_chunk) == len(self.rows) else np.maximum.reduceat(by_chunk, self.offsets)
-
-    def beside(self, values: Array, name: str) -> Features:
-        """The neighbours' values. A card has none, and stands in for them itself."""
-        return dict(zip((f"{name}_{side}" for side in _SIDES), self.surrounding(values), strict=True))
-
-    def surrounding(self, values: Array) -> Array:
-        return np.where(self.alone, values[self.own] * 0.5, values[self.around])
 
 
 def describe(
@@ -91,140 +56,172 @@ def describe(
 ) -> Described:
     scope = Scope(view, proposed)
     if not len(scope.candidates):
-        return Described(scope.candidates, {}, np.zeros(0), scope)
-    bm25 = lexical.bm25[scope.chunks]
-    chunk_scores = bm25 / (bm25.max() + _TINY)
-    by_row = scope.best_by_row(chunk_scores)
-    features = _of_words(query, view, lexical, scope, by_row)
-    features["bm25_score"] = by_row[scope.own] * bm25.max()
+        return Described(scope, {}, np.zeros(0))
+    traits = view.rows.traits[scope.rows]
+    answers = traits[scope.around[_PREVIOUS]] & Trait.ENDS_ASKING.value > 0
+
+    chunk_scores = lexical.bm25[scope.chunks]
+    top = chunk_scores.max() + _TINY
+    chunk_scores = chunk_scores / top
+    bm25 = scope.best_by_row(chunk_scores)
+    own_bm25 = strength = bm25[scope.own]
+    features = _of_words(query, view, lexical, scope) | _beside(scope, "context_bm25", bm25, answers)
+    features |= {"bm25_own": own_bm25, "raw_bm25": own_bm25 * top}
     if lexical.keyword is not None:
         chunk_scores = chunk_scores + lexical.keyword[scope.chunks] / (lexical.asked[Sort.EXACT] + 10)
     if semantic:
-        vectors = semantic.vectors.of(scope.chunks)
-        cosines = vectors @ semantic.query
-        features |= _of_vectors(view, scope, vectors, cosines, by_row)
+        cosines = semantic.vectors.cosines(semantic.query, scope.chunks)
+        cosine = _by_row(view, scope, cosines, bm25)
+        relative = np.maximum(cosine, 0) / max(cosine.max(), 0.1)
+        features |= _of_vectors(scope, cosine, relative) | _beside(scope, "context_vector", relative, answers)
+        strength = strength + relative[scope.own]
         chunk_scores = chunk_scores + 2 * cosines
-    features |= _of_time(query, view, scope.candidates, periods)
-    features |= _of_traits(query, view, scope)
-    return Described(scope.candidates, features, chunk_scores, scope)
+
+    times = view.rows.time[scope.candidates]
+    features |= _of_age(query, view, times, strength) | _of_periods(view, scope.candidates, periods, own_bm25)
+    features |= _of_traits(query, view, scope, traits[scope.own], answers)
+    return Described(scope, features, chunk_scores)
 
 
-def _of_words(query: Query, view: View, lexical: Lexical, scope: Scope, bm25: Array) -> Features:
+def _beside(scope: Scope, name: str, values: Array, answers: Array) -> Features:
+    """The neighbours' values. A question that matches points at the turn that answers it."""
+    around = values[scope.around]
+    features: Features = {f"{name}_{side}": row for side, row in zip(_SIDES, around, strict=True)}
+    return features | {f"{name}_asked": around[_PREVIOUS] * answers}
+
+
+def _relative(scores: Array) -> Array:
+    scaled: Array = scores / (scores.max() + _TINY)
+    return scaled
+
+
+def _of_words(query: Query, view: View, lexical: Lexical, scope: Scope) -> Features:
     counts = lexical.table(scope.slot_of[lexical.row], len(scope.rows))
     own = counts[scope.own]
-    around = counts[scope.around]
-    window = own + around.sum(axis=0)
-    words = view.rows.words[scope.rows]
-    window_words = words[scope.own] + words[scope.around].sum(axis=0)
-
-    group_slots = np.zeros(len(view.group_words), np.intp)
-    group_slots[scope.groups] = np.arange(len(scope.groups))
-    groups = lexical.table(group_slots[view.rows.group[lexical.row]], len(scope.groups))
+    before = counts[scope.around[0]] + counts[scope.around[1]]
+    window = own + before + counts[scope.around[2]] + counts[scope.around[3]]
+    # A missing neighbour counts as a turn of usual length that does not match.
+    lengths = view.rows.words[scope.rows] / view.chunk_words
+    lengths[0] = 1
+    window_length = (lengths[scope.own] + lengths[scope.around].sum(axis=0)) / 5
+    groups = lexical.table(scope.group_slot_of[view.rows.group[lexical.row]], len(scope.groups))
     group_length = view.group_words[scope.groups] / view.mean_group_words
-    group_bm25 = saturated(groups, group_length[:, None]) @ lexical.word_weights
-    window_bm25 = saturated(window, (window_words / (5 * view.chunk_words))[:, None]) @ lexical.word_weights
 
     # The share of the query's weight that a text holds, among the terms that the store knows.
     shares = lexical.weights / (lexical.known + _TINY)
-    word_shares = shares[:, Sort.WORD]
-    held = (own > 0) @ shares
+    word_shares = shares[:, Sort.WORD].copy()
+    present = np.minimum(own, 1)
+    held, held_near = (present @ shares).T, (np.minimum(window, 1) @ shares).T
     known = lexical.known / (lexical.asked + _TINY)
-    names_speaker = float(lexical.known[Sort.SPEAKER] > 0)
+    against_words = np.minimum(lexical.known / (lexical.asked[Sort.WORD] + _TINY), 1)
+    is_word = word_shares > 0
     return {
-        "bm25_own": bm25[scope.own],
-        "bm25_coverage": held[:, Sort.WORD],
-        "bm25_rarest": ((own > 0) * word_shares).max(axis=1, initial=0)
-        / (word_shares.max(initial=0) + _TINY),
-        "bm25_pairs": held[:, Sort.PAIR] * np.sqrt(known[Sort.PAIR]),
-        "keyword_exact": held[:, Sort.EXACT] * known[Sort.EXACT],
-        "keyword_weight": held[:, Sort.EXACT]
-        * min(1, lexical.known[Sort.EXACT] / (lexical.asked[0] + _TINY)),
-        "keyword_label": held[:, Sort.LABEL] * min(1, lexical.known[Sort.LABEL] / (lexical.asked[0] + _TINY)),
-        "speaker_named": held[:, Sort.SPEAKER],
-        "speaker_other": names_speaker * ((held[:, Sort.SPEAKER] == 0) & ~scope.alone),
-        "time_words": held[:, Sort.DATE_WORD] * known[Sort.DATE_WORD],
-        **scope.beside(bm25, "context_bm25"),
-        "context_bm25_window": window_bm25 / (window_bm25.max() + _TINY),
-        "context_bm25_session": (group_bm25 / (group_bm25.max() + _TINY))[scope.group],
-        "context_coverage_previous": (own + around[_PREVIOUS] > 0) @ word_shares,
-        "context_coverage_window": (window > 0) @ word_shares,
-        "context_coverage_session": ((groups > 0) @ word_shares)[scope.group],
-        "context_pairs_window": (window > 0) @ shares[:, Sort.PAIR] * np.sqrt(known[Sort.PAIR]),
-        "query_words": np.log1p(min(query.word_count, 100)),
-        "query_known": known[Sort.WORD],
+        "bm25_coverage": held[Sort.WORD],
+        "bm25_complete": (held[Sort.WORD] * known[Sort.WORD]) ** 4,
+        "bm25_count": present @ (is_word / max(is_word.sum(), 1)),
+        "bm25_rare": _relative(present @ word_shares**2),
+        "bm25_introduces": (present * (before == 0)) @ word_shares,
+        "bm25_pairs": held[Sort.PAIR] * known[Sort.PAIR] ** 0.5,
+        "keyword_exact": held[Sort.EXACT] * known[Sort.EXACT],
+        "keyword_weight": held[Sort.EXACT] * against_words[Sort.EXACT],
+        "keyword_label": held[Sort.LABEL] * against_words[Sort.LABEL],
+        **_of_speakers(query, view, scope, held[Sort.SPEAKER], bool(lexical.known[Sort.SPEAKER])),
+        "context_bm25_window": _relative(saturated(window, window_length[:, None]) @ lexical.word_weights),
+        "context_bm25_session": _relative(saturated(groups, group_length[:, None]) @ lexical.word_weights)[
+            scope.group
+        ],
+        "context_coverage_window": held_near[Sort.WORD],
+        "context_coverage_session": (np.minimum(groups, 1) @ word_shares)[scope.group],
+        "context_pairs_window": held_near[Sort.PAIR] * known[Sort.PAIR] ** 0.5,
+        "raw_known": known[Sort.WORD],
     }
 
 
-def _of_vectors(view: View, scope: Scope, vectors: Array, cosines: Array, bm25: Array) -> Features:
+def _of_speakers(query: Query, view: View, scope: Scope, named: Array, names_one: bool) -> Features:
+    """A question may name its speaker, or say "I" or "you" to an assistant. A card is nobody else's."""
+    speakers = view.rows.speaker[scope.candidates]
+    if names_one:
+        return {"speaker_named": named, "speaker_possible": (named > 0) | (speakers == 0)}
+    ruled_out = view.speaker_numbers(query.not_said_by)
+    return {"speaker_named": 0.0, "speaker_possible": ~ruled_out[speakers]}
+
+
+def _by_row(view: View, scope: Scope, cosines: Array, bm25: Array) -> Array:
+    """Each row's best cosine. A memory that awaits its vector gets the one that stands at its BM25 rank."""
     cosine = scope.best_by_row(cosines)
-    embedded = view.rows.embedded[scope.rows]
-    if len(view.unembedded) and embedded.any():
-        # A memory that awaits its vector gets the cosine that stands at its BM25 rank.
+    if len(view.unembedded) and (embedded := view.rows.embedded[scope.rows]).any():
         ranked = np.sort(cosine[embedded])[::-1]
         rank = np.minimum(len(bm25) - np.sort(bm25).searchsorted(bm25, "right"), len(ranked) - 1)
-        cosine = np.where(embedded, cosine, ranked[rank] * (bm25 > 0))
-    top = float(cosine[scope.own].max())
-    relative = np.maximum(cosine, 0) / max(top, 0.1)
-    own = relative[scope.own]
+        return np.where(embedded, cosine, ranked[rank] * (bm25 > 0))
+    return cosine
 
-    # What the best few say is often a better query than the question.
-    leaders = scope.own[best(own + bm25[scope.own], 4)]
-    theme = vectors[scope.offsets[leaders]].mean(axis=0)
-    likeness = scope.best_by_row(vectors @ theme)
-    group_best = np.zeros(len(scope.groups))
-    np.maximum.at(group_best, scope.group, own)
-    group_mass = np.bincount(scope.group, own**4, len(scope.groups))
+
+def _of_vectors(scope: Scope, cosine: Array, relative: Array) -> Features:
+    own = cosine[scope.own]
+    spread = own - own.mean()
+    group_best = np.zeros(len(scope.groups), relative.dtype)
+    np.maximum.at(group_best, scope.group, relative[scope.own])
     return {
-        "vector_cosine": cosine[scope.own],
-        "vector_own": own,
-        "vector_gap": cosine[scope.own] - top,
-        "vector_theme": np.where(embedded, likeness, cosine)[scope.own],
-        **scope.beside(relative, "context_vector"),
+        "vector_cosine": own,
+        # Models differ in how widely their cosines spread.
+        "vector_standard": spread / ((spread @ spread / len(own)) ** 0.5 + 0.01),
         "context_vector_session": group_best[scope.group],
-        "context_vector_mass": (group_mass / (group_mass.max() + _TINY))[scope.group],
     }
 
 
-def _of_time(query: Query, view: View, rows: Array, periods: list[Span]) -> Features:
-    times = view.rows.time[rows]
+def _of_age(query: Query, view: View, times: Array, strength: Array) -> Features:
     now = clock.micros(query.now)
+    days = (now - times) / clock.DAY
     # A future date earns no recency. A minute's grace covers clocks that disagree.
-    past = times <= now + 60 * clock.SECOND
-    days = np.maximum(now - times, 0) / clock.DAY
+    past = days > -1 / 1440
     newer = view.times.searchsorted(now, "right") - view.times.searchsorted(times, "right")
-    features: Features = {
-        "recency_day": past / (1 + days),
-        "recency_month": past / (1 + days / 30),
-        "recency_rank": past / (1 + np.maximum(newer, 0) / 20),
-        "query_dated": float(bool(periods)),
-        **dict.fromkeys(("time_within", "time_narrow", "time_after", "time_before", "time_named"), 0.0),
-    }
-    if periods:
-        away = timeline.distance(times, periods)
-        share = (1 + sum(timeline.count_within(view, span) for span in periods)) / (1 + len(view.members))
-        slack = 2 + min(end - start for start, end in periods) / clock.DAY / 6
-        near = 1 / (1 + abs(away) / slack)
-        features |= {
-            "time_within": away == 0,
-            "time_narrow": (away == 0) * min(max(-np.log(share), 0), 4),
-            "time_after": (away > 0) * near,
-            "time_before": (away < 0) * near,
-            "time_named": timeline.overlap(view.rows.named_start[rows], view.rows.named_end[rows], periods),
-        }
-    return features
 
-
-def _of_traits(query: Query, view: View, scope: Scope) -> Features:
-    traits = view.rows.traits[scope.rows]
-    own = traits[scope.own]
+    # What belongs to the answer was often written near the best matches.
+    leaders = best(strength, _LEADERS)
+    weights = np.exp(3 * strength[leaders])
+    weights /= weights.sum()
+    later = days[leaders, None] - days
+    apart = abs(later)
+    apart[np.arange(len(leaders)), leaders] = np.inf
     return {
-        **dict(zip(_TRAIT_NAMES, (own & _TRAIT_BITS) > 0, strict=True)),
-        "trait_length": np.log1p(np.minimum(view.rows.words[scope.candidates] / view.chunk_words, 6)),
-        "trait_card": scope.alone,
-        "trait_answers": traits[scope.around[_PREVIOUS]] & Trait.ENDS_ASKING.value > 0,
-        "trait_opens": (scope.around[0] == 0) & ~scope.alone,
-        "trait_closes": (scope.around[-1] == 0) & ~scope.alone,
-        "trait_says_when": (own & Trait.NAMES_A_TIME.value > 0) * query.asks_when,
-        "trait_says_number": (own & Trait.HAS_NUMBER.value > 0) * query.asks_number,
-        "query_asks_when": float(query.asks_when),
+        "recency_month": past / (1 + abs(days) / 30),
+        "recency_rank": past / (1 + abs(newer) / 20),
+        "recency_among_matches": past * (weights @ (later >= 0)) ** 4,
+        "context_hours": np.sqrt(weights @ (1 / (1 + apart * 12))),
+        "context_weeks": weights @ (1 / (1 + apart / 14)),
+    }
+
+
+def _of_periods(view: View, rows: Array, periods: list[Span], bm25: Array) -> Features:
+    if not periods:
+        return dict.fromkeys(
+            ("time_within", "time_narrow", "time_after", "time_near", "time_named", "time_bm25"), 0.0
+        )
+    away = timeline.distance(view.rows.time[rows], periods)
+    within = away == 0
+    share = (1 + sum(timeline.count_within(view, span) for span in periods)) / (1 + len(view.members))
+    slack = 2 + min(end - start for start, end in periods) / clock.DAY / 6
+    near = 1 / (1 + abs(away) / slack)
+    return {
+        "time_within": within,
+        "time_narrow": within * min(max(-np.log(share), 0), 4),
+        "time_near": near,
+        # People report things after they happen, seldom before.
+        "time_after": (away >= 0) * near,
+        "time_named": timeline.overlap(view.rows.named_start[rows], view.rows.named_end[rows], periods),
+        "time_bm25": near * bm25,
+    }
+
+
+def _of_traits(query: Query, view: View, scope: Scope, traits: Array, answers: Array) -> Features:
+    flags = dict(zip(_TRAIT_NAMES, (traits & _TRAIT_BITS) > 0, strict=True))
+    has_before, has_after = scope.around[0] > 0, scope.around[-1] > 0
+    return {
+        **flags,
+        "trait_length": np.log1p(np.minimum(view.rows.words[scope.candidates] / view.chunk_words, 3)),
+        "trait_substance": np.log1p(np.minimum(view.rows.substance[scope.candidates], 40), dtype=np.float32),
+        "trait_answers": answers,
+        "trait_opens": has_after > has_before,
+        "trait_closes": has_before > has_after,
+        "trait_says_when": flags["trait_names_a_time"] if query.asks_when else 0.0,
     }

@@ -20,15 +20,16 @@ from reverie_server.index.tenant import TenantIndex
 from reverie_server.index.view import View
 from reverie_server.recall import rerank
 from reverie_server.recall.candidates import Semantic
-from reverie_server.recall.network import shipped
-from reverie_server.recall.query import Query
+from reverie_server.recall.features import Features
+from reverie_server.recall.query import Query, in_first_person
 from reverie_server.recall.relevance import CHECKED, THRESHOLD, relevance, settled
 from reverie_server.recall.runner import ModelUnavailableError, Runner
 from reverie_server.recall.search import Found, Ranking, Search
+from reverie_server.recall.weights import Weights, shipped
 from reverie_server.store.store import Store
 from reverie_server.text import chunks
 
-_SIGNALS = {"bm25": "bm25_score", "coverage": "bm25_coverage", "cosine": "vector_cosine"}
+_SIGNALS = {"bm25": "raw_bm25", "coverage": "bm25_coverage", "cosine": "vector_cosine"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,35 +110,36 @@ class Recaller:
         return answer
 
     def _rank(self, ask: Ask, slot: Slot[Embedder], answer: Answer) -> Ranking:
-        space, await_vector = self._start_embedding(ask, slot, answer)
+        with self._indexes.current(ask.tenant) as index:
+            text = in_first_person(ask.text, index.view(ask.wanted).main_speakers)
+        space, await_vector = self._start_embedding(ask, text, slot, answer)
         query = Query(ask.text, ask.now)
         with self._indexes.current(ask.tenant, space) as index:
-            search = Search(query, index, index.view(ask.wanted))
+            search = Search(query, index, index.view(ask.wanted), ask.limit)
         answer.finished("lexical")
         vector = await_vector()
         answer.finished("embedding")
         with self._indexes.current(ask.tenant, space) as index:
             view = index.view(ask.wanted)
             if view is not search.view:  # A write came in meanwhile.
-                search = Search(query, index, view)
+                search = Search(query, index, view, ask.limit)
             semantic = None if vector is None else self._semantic(index, view, vector, answer)
-            described = search.describe(semantic, ask.limit)
+            described = search.describe(semantic)
             answer.finished("candidates")
-            fusion = shipped()["fusion_vectors" if semantic else "fusion"]
             count = max(ask.limit, rerank.PAIRS[ask.effort], CHECKED)
-            ranking = search.rank(described, fusion, count, explain=ask.explain)
+            ranking = search.rank(described, _fusion(described.features), count, explain=ask.explain)
         answer.finished("fusion")
         return ranking
 
     def _start_embedding(
-        self, ask: Ask, slot: Slot[Embedder], answer: Answer
+        self, ask: Ask, text: str, slot: Slot[Embedder], answer: Answer
     ) -> tuple[tuple[str, int] | None, Callable[[], Array | None]]:
         """The vector space, and a function that waits for the query's vector."""
         embedder = slot.get(min(ask.deadline, time.monotonic() + self._embedding.timeout))
         try:
             if embedder is None:
                 raise ModelUnavailableError(slot.problem)
-            result = self._embedding.start(embedder.embed_query, ask.text)
+            result = self._embedding.start(embedder.embed_query, text)
         except ModelUnavailableError as reason:
             answer.degraded.append(str(reason))
             return None, lambda: None
@@ -196,6 +198,10 @@ class Recaller:
         return np.array(logits)
 
 
+def _fusion(features: Features) -> Weights:
+    return shipped()["fusion_vectors" if "vector_cosine" in features else "fusion"]
+
+
 def _hits(
     ask: Ask, ranking: Ranking, logits: Array | None, chances: Array, memories: dict[int, Memory]
 ) -> list[Hit]:
@@ -203,7 +209,7 @@ def _hits(
     boosts = np.zeros(len(order))
     if logits is not None:
         head = len(logits)
-        boosts[:head] = shipped()["blend"](rerank.blend_features(ranking, logits), head)
+        boosts[:head] = shipped()["blend"].score({"logit": logits}, head, ranking.query.length)
         # The head was ahead of the rest, and stays so.
         boosts[:head] -= boosts[:head].min()
         order[:head] = np.argsort(-(ranking.scores[:head] + boosts[:head]), kind="stable")
@@ -225,9 +231,13 @@ def _hits(
 
 
 def _explanation(ranking: Ranking, place: int, logits: Array | None, boost: float) -> Explanation:
-    parts = {name: float(values[place]) for name, values in ranking.contributions.items()}
+    fusion = _fusion(ranking.features)
+    own = {name: float(ranking.feature(name)[place]) for name in fusion.names}
+    parts = {
+        name: float(part[0]) for name, part in fusion.contributions(own, 1, ranking.query.length).items()
+    }
     signals = {
-        name: float(np.asarray(ranking.features[feature])[place])
+        name: float(ranking.feature(feature)[place])
         for name, feature in _SIGNALS.items()
         if feature in ranking.features
     }

@@ -1,11 +1,13 @@
 """How likely each hit is to bear on the question, from evidence that compares between questions."""
 
+import math
+
 import numpy as np
 
 from reverie_server.index.arrays import Array
 from reverie_server.recall.features import Features
-from reverie_server.recall.network import shipped
 from reverie_server.recall.search import Ranking
+from reverie_server.recall.weights import shipped
 
 THRESHOLD = 0.2
 CHECKED = 3
@@ -13,39 +15,42 @@ CHECKED = 3
 
 
 def evidence(ranking: Ranking, logits: Array | None) -> Features:
-    known = ranking.features
+    known = float(ranking.features["raw_known"])
     own = {
-        "coverage": known["bm25_coverage"] * known["query_known"],
-        "window": known["context_coverage_window"] * known["query_known"],
-        "bm25": np.log1p(known["bm25_score"]),
-        "pairs": known["bm25_pairs"],
-        "exact": known["keyword_exact"],
-        "speaker": known["speaker_named"],
-        "dated": np.maximum(known["time_within"], known["time_named"]) + np.zeros(len(ranking.scores)),
+        "coverage": ranking.feature("bm25_coverage") * known,
+        "complete": ranking.feature("bm25_complete"),
+        "window": ranking.feature("context_coverage_window") * known,
+        "bm25": np.log1p(ranking.feature("raw_bm25")),
+        "pairs": ranking.feature("bm25_pairs"),
+        "exact": ranking.feature("keyword_exact"),
+        "speaker": ranking.feature("speaker_named"),
     }
-    if "vector_cosine" in known:
-        own["cosine"] = known["vector_cosine"]
+    if "vector_cosine" in ranking.features:
+        own["cosine"] = ranking.feature("vector_cosine")
     features: Features = {
         **own,
-        **{f"best_{name}": float(np.asarray(values)[:CHECKED].max()) for name, values in own.items()},
-        "gap": np.maximum(ranking.scores - ranking.scores[0], -12),
-        "words": known["query_words"],
-        "known": known["query_known"],
-        "size": np.log1p(min(ranking.store_size, 10_000)),
+        **{f"best_{name}": max(values[:CHECKED].tolist()) for name, values in own.items()},
+        "lead": np.maximum(ranking.scores - ranking.scores[0], -12),
+        "known": known,
+        "prior_words": math.log1p(min(ranking.query.word_count, 100)),
+        "prior_size": math.log1p(min(ranking.store_size, 10_000)),
+        "prior": 1.0,
     }
     if logits is not None:
         features["best_logit"] = float(logits[:CHECKED].max())
     return features
 
 
-def network_name(features: Features) -> str:
+def weights_name(features: Features) -> str:
     return f"relevance{'_vectors' * ('cosine' in features)}{'_checked' * ('best_logit' in features)}"
 
 
 def relevance(ranking: Ranking, logits: Array | None) -> Array:
     """From 0 to 1, for each hit in its fused order."""
     features = evidence(ranking, logits)
-    return chance(shipped()[network_name(features)](features, len(ranking.scores)))
+    return chance(
+        shipped()[weights_name(features)].score(features, len(ranking.scores), ranking.query.length)
+    )
 
 
 def chance(log_odds: Array) -> Array:

@@ -1,10 +1,7 @@
 """The cross-encoder's part: which hits it reads, what it reads, and how much it counts."""
 
-import numpy as np
-
 from reverie_server.domain.memory import Content
 from reverie_server.index.arrays import Array
-from reverie_server.recall.features import Features
 from reverie_server.recall.search import Ranking
 from reverie_server.text import chunks
 
@@ -25,9 +22,3 @@ def passage(content: Content, span: tuple[int, int], previous: Content | None) -
     """The chunk that matched, after the end of the turn before, which often holds a reply's subject."""
     own = chunks.passage(content.text[span[0] : span[1]], content.title, content.speaker)
     return f"{previous.text[-_CONTEXT_CHARACTERS:]}\n{own}" if previous and span[0] == 0 else own
-
-
-def blend_features(ranking: Ranking, logits: Array) -> Features:
-    """The model was trained on short questions, and earns less say as they grow."""
-    length = float(ranking.features["query_words"])
-    return {"logit": logits, "logit_if_long": logits * np.clip(length - 2.2, 0, 1)}

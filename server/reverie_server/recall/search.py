@@ -1,6 +1,6 @@
 """The part of a recall that reads the index: candidates, features and fusion."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from reverie_server.recall import candidates, periods
 from reverie_server.recall.candidates import Semantic
 from reverie_server.recall.features import Described, Features, describe
 from reverie_server.recall.lexical import Lexical
-from reverie_server.recall.network import Network
 from reverie_server.recall.query import Query
+from reverie_server.recall.weights import Weights
 
 
 @dataclass(slots=True)
@@ -29,56 +29,59 @@ class Found:
 class Ranking:
     """The best candidates, in order. Holds nothing of the index, so its lock can be let go."""
 
-    found: list[Found]
-    scores: Array
-    features: Features
+    query: Query
     store_size: int
-    channels: list[list[str]]
-    contributions: dict[str, Array]
+    found: list[Found] = field(default_factory=list)
+    scores: Array = field(default_factory=lambda: np.zeros(0))
+    channels: list[list[str]] = field(default_factory=list)
+    features: Features = field(default_factory=dict)
+    """Of every candidate; `places` picks out the ranked ones."""
+    places: Array = field(default_factory=lambda: np.zeros(0, np.intp))
+
+    def feature(self, name: str) -> Array:
+        values = self.features[name]
+        return values[self.places] if isinstance(values, np.ndarray) else np.full(len(self.places), values)
 
 
 class Search:
     """Starts with the words, which need not wait for the query's vector."""
 
-    def __init__(self, query: Query, index: TenantIndex, view: View) -> None:
+    def __init__(self, query: Query, index: TenantIndex, view: View, limit: int) -> None:
         self.query = query
         self.view = view
         self.lexical = Lexical(query, index.postings, view)
         self.periods = periods.spans(query, view)
-        self.channels: dict[str, Array] = {}
+        self._depth = max(candidates.DEPTH, limit)
+        self.channels = candidates.by_words(view, self.lexical, self._depth)
 
-    def describe(self, semantic: Semantic | None, limit: int) -> Described:
-        self.channels = candidates.gather(self.view, self.lexical, semantic, self.periods, limit)
+    def describe(self, semantic: Semantic | None) -> Described:
+        self.channels |= candidates.by_meaning_and_time(
+            self.view, self.lexical, semantic, self.periods, self._depth
+        )
+        self.channels["context"] = candidates.by_context(self.view, self.channels)
         proposed = np.concatenate(list(self.channels.values()))
         return describe(self.query, self.view, self.lexical, semantic, self.periods, proposed)
 
-    def rank(self, described: Described, fusion: Network, count: int, *, explain: bool = False) -> Ranking:
-        size = len(self.view.members)
-        if not len(described.rows):
-            return Ranking([], np.zeros(0), {}, size, [], {})
-        scores = fusion(described.features, len(described.rows))
+    def rank(self, described: Described, fusion: Weights, count: int, *, explain: bool = False) -> Ranking:
+        ranking = Ranking(self.query, len(self.view.members), features=described.features)
+        rows = described.scope.candidates
+        if not len(rows):
+            return ranking
+        scores = fusion.score(described.features, len(rows), self.query.length)
         # The caller's project wins a tie with a global memory.
-        scores += 1e-3 * (self.view.rows.project[described.rows] != 0)
-        order = best(scores, count)
-        features: Features = {
-            name: values[order] if isinstance(values, np.ndarray) else values
-            for name, values in described.features.items()
-        }
-        ranking = Ranking(self._found(described, order), scores[order], features, size, [], {})
+        scores += 1e-3 * (self.view.rows.project[rows] != 0)
+        ranking.places = order = best(scores, count)
+        ranking.scores = scores[order]
+        ranking.found = self._found(rows[order], described.scope.best_chunks(order, described.chunk_scores))
         if explain:
-            proposers = {name: set(rows.tolist()) for name, rows in self.channels.items()}
-            rows = described.rows[order].tolist()
+            proposers = {name: set(members.tolist()) for name, members in self.channels.items()}
             ranking.channels = [
-                [name for name, members in proposers.items() if row in members] for row in rows
+                [name for name in proposers if row in proposers[name]] for row in rows[order].tolist()
             ]
-            parts = fusion.contributions(described.features, len(described.rows))
-            ranking.contributions = {name: values[order] for name, values in parts.items()}
         return ranking
 
-    def _found(self, described: Described, order: Array) -> list[Found]:
+    def _found(self, rows: Array, chunks: Array) -> list[Found]:
         view = self.view
-        rows = described.rows[order]
-        chunks = described.best_chunks(order)
         spans = zip(view.chunks.start[chunks].tolist(), view.chunks.end[chunks].tolist(), strict=True)
         previous = view.rows.key[view.neighbours[rows, NEIGHBOUR_STEPS.index(-1)]]
         keys, content_keys = view.rows.key[rows].tolist(), view.rows.content_key[rows].tolist()

@@ -132,9 +132,5 @@ def tag_facet(tag: str) -> int:
     return digest("tag", fold(tag))
 
 
-def speaker_facet(speaker: str) -> int:
-    return digest("speaker", fold(speaker))
-
-
 def metadata_facet(key: str, value: str) -> int:
     return digest("metadata", key, value)
