@@ -28,12 +28,13 @@ def main() -> None:
             continue
         weights[name] = fusion.fit(examples)
         answers = judging.related_and_not(judged, Weights(weights[name]), per_store=40)
+        weights |= judging.fit_relevance(answers)
         for checked in (False, True):
-            title, weights[title] = judging.fit_relevance(answers, checked)
             print(
-                title,
+                name,
+                "checked" * checked,
                 "kept / silent:",
-                judging.silence(answers, Weights(weights[title]), checked),
+                judging.silence(answers, weights, checked),
                 flush=True,
             )
     if weights:

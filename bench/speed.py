@@ -53,7 +53,7 @@ def measure(
     with grpc.insecure_channel(client.status().address, [("grpc.enable_http_proxy", 0)]) as channel:
         check = health_pb2_grpc.HealthStub(channel).Check
         for batch in range(0, len(questions), 25):
-            for question in questions[batch : batch + 25]:
+            for _ in range(25):
                 taken["health check"].append(milliseconds(check, health_pb2.HealthCheckRequest()))
             for question in questions[batch : batch + 25]:
                 taken["query embedding alone"].append(milliseconds(embedder.embed_query, question.text))
@@ -129,7 +129,7 @@ def main() -> None:
         )
     )
     print(
-        f"Ingest: {len(records) / stored * 1000:.0f} a second stored, {len(records) / indexed * 1000:.0f} embedded."
+        f"Ingest: {len(records) / stored * 1e3:.0f}/s stored, {len(records) / indexed * 1e3:.0f}/s embedded."
     )
     print(f"Memory after ingest and recalls: {memory}. Start to first answer: {started / 1000:.2f} s.")
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
+
 from bench.cached_models import CachedModels
 from bench.data import Question, Record
 from reverie_server.domain import clock
@@ -49,10 +51,8 @@ class Indexed:
         return Search(Query(question.text, question.now), self.index, self.index.view(wanted), 10)
 
     def semantic(self, search: Search) -> Semantic:
-        return Semantic(
-            self.index.vectors,
-            self.models.query(in_first_person(search.query.text, search.view.main_speakers)),
-        )
+        vector = self.models.query(in_first_person(search.query.text, search.view.main_speakers))
+        return Semantic(self.index.vectors, vector / np.float32(self.models.embedder.spread))
 
     def record(self, key: int) -> Record:
         return self.records[key - 1]

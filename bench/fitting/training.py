@@ -53,18 +53,24 @@ def fit_ranker(names: Sequence[str], lists: Sequence[Listed], is_signed: Callabl
     return _fit(names, values, np.repeat([each.length for each in lists], sizes), loss, is_signed, decay=3e-3)
 
 
-def fit_classifier(names: Sequence[str], lists: Sequence[Listed], is_signed: Callable[[str], bool]) -> Fitted:
-    """Logistic, with both classes given equal weight."""
+def fit_classifier(
+    names: Sequence[str], lists: Sequence[Listed], is_signed: Callable[[str], bool], prior_odds: float = 1
+) -> Fitted:
+    """Logistic, with the classes weighed as `prior_odds` says. An offset is another judge's log odds:
+    the two judges' odds add up."""
     labels = np.concatenate([each.labels for each in lists])
-    weights = np.concatenate([each.weight for each in lists])
-    weights = weights / np.where(labels, weights[labels].sum(), weights[~labels].sum()) / 2
+    weights, others, lengths = (
+        np.concatenate([np.broadcast_to(getattr(each, name), len(each.labels)) for each in lists])
+        for name in ("weight", "offset", "length")
+    )
+    weights = weights * np.where(labels, prior_odds / weights[labels].sum(), 1 / weights[~labels].sum())
+    weights /= weights.sum()
 
     def loss(scores: np.ndarray) -> tuple[float, np.ndarray]:
-        return weights @ np.logaddexp(0, np.where(labels, -scores, scores)), weights * (
-            expit(scores) - labels
-        )
+        joint = np.logaddexp(scores, others)
+        slope = weights * (expit(joint) - labels) * np.exp(scores - joint)
+        return weights @ np.logaddexp(0, np.where(labels, -joint, joint)), slope
 
-    lengths = np.concatenate([np.full(len(each.labels), each.length) for each in lists])
     return _fit(
         names, np.concatenate([each.values.T for each in lists]), lengths, loss, is_signed, decay=2e-5
     )

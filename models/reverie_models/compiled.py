@@ -12,7 +12,7 @@ RECIPE = 1
 
 GRAPH = "graph.onnx"
 WORDS = "words.bin"
-CENTRES = "centres.npy"
+CENTRES = "centres.npz"
 MANIFEST = "manifest.json"
 CHECKSUMS = "checksums.json"
 COMPILED_FILES = frozenset({GRAPH, WORDS, CENTRES, MANIFEST, CHECKSUMS, SENTENCEPIECE, TOKENIZER_JSON})
@@ -32,6 +32,7 @@ class Manifest:
     tokenizer_sha256: str
     lower_case: bool
     prompts: dict[Side, str]
+    chance_logit: float = 0.0
 
     def write(self, folder: Path) -> None:
         (folder / MANIFEST).write_text(json.dumps(asdict(self), indent=1), encoding="utf-8")

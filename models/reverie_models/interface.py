@@ -44,6 +44,8 @@ class Embedder(Protocol):
     dimensions: int
     batch_size: int
     """How many passages the back end likes at once."""
+    spread: float
+    """The standard deviation of the cosine between a query and an unrelated passage."""
 
     def embed_query(self, text: str) -> Vectors:
         """One vector. Only the start of a long query is read."""
@@ -56,6 +58,8 @@ class Reranker(Protocol):
     """Judges how well a passage answers a query. Safe to call from several threads."""
 
     name: str
+    chance_logit: float
+    """What an unrelated pair seldom scores above. Models differ widely in this."""
 
     def score(self, query: str, passage: str) -> float:
         """The model's raw logit; higher is better."""

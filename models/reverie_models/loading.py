@@ -17,10 +17,8 @@ def load_embedder(
     api_key: str | None = None,
 ) -> Embedder:
     """Load a hub name, a folder, `sentence-transformers:NAME` or `litellm:MODEL`."""
-    import numpy as np
-
     from reverie_models.backends.int8 import Int8Encoder
-    from reverie_models.centring import CentredEmbedder, cached_centres
+    from reverie_models.centring import CentredEmbedder, Centres, cached_centres
 
     encoder: Encoder
     if spec.startswith(REMOTE_PREFIX):
@@ -33,7 +31,7 @@ def load_embedder(
         encoder = TorchEncoder(spec.removeprefix(TORCH_PREFIX), threads)
     else:
         folder, manifest = _compiled(spec, "embedder", progress)
-        return CentredEmbedder(Int8Encoder(folder, manifest, threads), np.load(folder / CENTRES))
+        return CentredEmbedder(Int8Encoder(folder, manifest, threads), Centres.load(folder / CENTRES))
     with writing_to_cache():
         centres = cached_centres(encoder, cache_dir() / "centres" / f"{short_hash([encoder.space])}.npz")
     return CentredEmbedder(encoder, centres)

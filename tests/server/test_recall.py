@@ -49,7 +49,7 @@ def test_explain_shows_each_channels_part(chat):
     why = found.hits[0].explanation
     assert {"keyword", "bm25", "vector"} <= set(why.channels)
     assert all(why.contributions[name] > 0 for name in ("keyword", "bm25", "vector", "cross_encoder"))
-    assert set(why.signals) == {"bm25", "coverage", "cosine", "cross_encoder"}
+    assert set(why.signals) == {"bm25", "coverage", "similarity", "cross_encoder"}
     assert {"embedding", "rerank"} <= set(found.timings)
     assert (
         "cross_encoder" not in chat.recall("cello", explain=True, effort="fast").hits[0].explanation.signals
@@ -91,8 +91,8 @@ def test_all_of_a_long_text_is_searchable_and_the_snippet_is_the_match(full):
     full.ingest(notes(30))
     full.wait_indexed()
     for query, expected in (
-        ("flowerpot", needle),
-        ("how do I unlock the house?", needle),
+        ("flowerpots", needle),
+        ("where are the extra keys kept?", needle),
         ("zygomorphic", "zygomorphic"),
     ):
         snippets = [hit.snippet for hit in full.recall(query, min_relevance=0, limit=1).hits]

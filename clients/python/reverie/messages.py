@@ -40,14 +40,15 @@ class Filters(TypedDict, total=False):
 
 def build(message_type: type[M], **fields: object) -> M:
     """A message of cleaned values. None leaves a field out."""
-    message = message_type()
-    for name, value in fields.items():
-        if value is None:
-            continue
-        try:
-            message.MergeFrom(message_type(**{name: _wire_value(name, value)}))
-        except (TypeError, ValueError, OverflowError) as error:
-            raise invalid(f"{name} cannot be {repr(value)[:60]}: {str(error)[:200]}") from None
+    given = {name: value for name, value in fields.items() if value is not None}
+    try:
+        message = message_type(**{name: _wire_value(name, value) for name, value in given.items()})
+    except (TypeError, ValueError, OverflowError) as error:
+        # Protobuf's error names no field, so each is tried alone.
+        for name, value in given.items() if len(given) > 1 else ():
+            build(message_type, **{name: value})
+        name, value = next(iter(given.items()))
+        raise invalid(f"{name} cannot be {repr(value)[:60]}: {str(error)[:200]}") from None
     if (size := message.ByteSize()) > _MESSAGE_BYTES:
         raise invalid(f"{size:,} bytes is too much to send: a text may have 1 MiB, and a query 64 KiB")
     return message
@@ -79,7 +80,9 @@ def reference(
     return build(MemoryRef, source_id=source_id, session=session, **place(project, workspace))
 
 
-def filter_of(filters: Filters) -> Filter:
+def filter_of(filters: Filters) -> Filter | None:
+    if not filters:
+        return None
     fields: dict[str, Any] = dict(filters)
     if unknown := fields.keys() - Filters.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")

@@ -69,6 +69,7 @@ class Int8Reranker(_Int8Model):
     def __init__(self, folder: Path, manifest: Manifest, threads: int) -> None:
         super().__init__(folder, manifest, threads)
         self.name = manifest.name
+        self.chance_logit = manifest.chance_logit
 
     def score(self, query: str, passage: str) -> float:
         tokenizer = self._tokenizer

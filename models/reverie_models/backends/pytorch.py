@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from reverie_models.catalogue import prompts_for
+from reverie_models.centring import measure_chance_logit
 from reverie_models.compiled import RECIPE
 from reverie_models.interface import ModelError, Side, Vectors, describe
 from reverie_models.source import WEIGHTS, existing_folder
@@ -78,6 +79,7 @@ class TorchReranker:
         self._ruler = _Ruler(name, self._model)
         if self._model.num_labels != 1:
             raise ModelError(f"{name} gives several scores for a pair; name a reranker that gives one.")
+        self.chance_logit = measure_chance_logit(self.score)
 
     def score(self, query: str, passage: str) -> float:
         query, passage = readable_part(query, "query"), readable_part(passage, "query")

@@ -1,14 +1,14 @@
 """From a folder of Hugging Face files to a sealed, compiled model."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 from safetensors import SafetensorError
 
 from reverie_models.backends.int8 import Int8Encoder, Int8Reranker
 from reverie_models.backends.words import write_word_table
-from reverie_models.centring import measure_centres
+from reverie_models.centring import measure_centres, measure_chance_logit
 from reverie_models.compiled import CENTRES, GRAPH, RECIPE, WORDS, Manifest, seal
 from reverie_models.compiler.architecture import read_architecture, unsupported
 from reverie_models.compiler.graph import build_graph
@@ -35,16 +35,15 @@ def build(source: Source, files: Path, target: Path) -> None:
         prompts=architecture.prompts,
     )
     target.mkdir()
-    manifest.write(target)
     shutil.copyfile(files / architecture.tokenizer, target / architecture.tokenizer)
     write_word_table(target / WORDS, weights["embeddings.word_embeddings.weight"])
     (target / GRAPH).write_bytes(build_graph(architecture, weights).SerializeToString())
     if manifest.role == "embedder":
-        np.save(target / CENTRES, measure_centres(Int8Encoder(target, manifest, threads=1)))
+        measure_centres(Int8Encoder(target, manifest, threads=1)).save(target / CENTRES)
     else:
-        Int8Reranker(target, manifest, threads=1).score(
-            "Does it run?", "A graph that fails is not installed."
-        )
+        reranker = Int8Reranker(target, manifest, threads=1)
+        manifest = replace(manifest, chance_logit=measure_chance_logit(reranker.score))
+    manifest.write(target)
     seal(target)
 
 

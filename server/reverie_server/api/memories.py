@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from reverie.v1 import memory_pb2 as pb
@@ -139,11 +140,15 @@ def read_scope(
     if request.all_projects and ref.name:
         raise InvalidInputError("give either a project or all_projects, not both")
     if not request.all_projects:
-        project_id = GLOBAL
-        if ref != ProjectRef():
-            with store.read(tenant) as reader:
-                project_id = projects.find(reader, ref) or GLOBAL
+        project_id = _project_id(store, tenant, ref, store.position(tenant))
     return messages.read_filter(request.filter, project_id, request.tz, state)
+
+
+@lru_cache(maxsize=64)
+def _project_id(store: Store, tenant: int, ref: ProjectRef, log_position: int) -> str:
+    """Cached until the tenant's next change."""
+    with store.read(tenant) as reader:
+        return projects.find(reader, ref) or GLOBAL
 
 
 def _call(

@@ -168,7 +168,7 @@ class Backlog:
         return len(failures) < len(batch)
 
     def _next_batch(self, tenant: int, embedder: Embedder) -> dict[int, int]:
-        """Chunk counts by memory key. Those that failed come last, and alone, so that they block no others."""
+        """Chunk counts by memory key. Those that failed come last and alone, to block no others."""
         room = max(_CHUNKS_PER_COMMIT, embedder.batch_size)
         with self._indexes.current(tenant, space_of(embedder)) as index:
             missing = index.view(EVERYTHING).unembedded

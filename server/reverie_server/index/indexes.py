@@ -66,7 +66,7 @@ class Follower:
             self.index.add(batch, [Analysis.unpack(entry.terms or remade[entry.key]) for entry in batch])
 
     def _keep_remade_terms(self) -> None:
-        """Saves the terms that were missing, outdated or damaged. On a full disk they are made again later."""
+        """Saves terms that were missing, outdated or damaged, unless the disk is full."""
         remade, self._remade = self._remade, {}
         if remade:
             _log.warning("made the terms of %d memories again from their text", len(remade))

@@ -52,7 +52,7 @@ class Slot(Generic[Model]):
         self._retry.set()
 
     def suspect(self) -> None:
-        """After a failed run: loads a fresh copy, which repairs damaged files. The old one serves meanwhile."""
+        """After a failed run, loads a fresh copy, which repairs damaged files."""
 
         def reload() -> None:
             with contextlib.suppress(ModelError):

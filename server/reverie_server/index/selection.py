@@ -35,7 +35,7 @@ class Selection:
         return self._pair(self._multilingual[tenant])
 
     def wanted(self, tenant: int) -> Pair:
-        """The pair that should serve. The move waits for the new embedder, so a failed download costs nothing."""
+        """The pair that should serve. The old one stays until the new embedder has loaded."""
         serving = self.serving(tenant)
         if self._multilingual[tenant] or not self._holds_other_languages(tenant):
             return serving

@@ -18,7 +18,10 @@ _CHUNK_FACTORS = (2, 16, 256)
 
 
 class Semantic(NamedTuple):
-    """The query's vector, and the index to look for it in."""
+    """The query's vector, and the index to look for it in.
+
+    The vector is divided by the model's spread, so that a "cosine" of 3 is as unlikely under every model.
+    """
 
     vectors: Vectors
     query: Array
@@ -48,7 +51,8 @@ def by_meaning_and_time(
 def by_context(view: View, channels: dict[str, Array]) -> Array:
     """The turns around each channel's best."""
     leaders = np.concatenate([rows[:_WITH_NEIGHBOURS] for name, rows in channels.items() if name != "recent"])
-    return view.neighbours[leaders].ravel()
+    around: Array = view.neighbours[leaders]
+    return around.ravel()
 
 
 def _strongest(view: View, scores: Array, depth: int) -> Array:

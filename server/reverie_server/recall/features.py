@@ -72,10 +72,10 @@ def describe(
     if semantic:
         cosines = semantic.vectors.cosines(semantic.query, scope.chunks)
         cosine = _by_row(view, scope, cosines, bm25)
-        relative = np.maximum(cosine, 0) / max(cosine.max(), 0.1)
+        relative = np.maximum(cosine, 0) / max(cosine.max(), 1.5)
         features |= _of_vectors(scope, cosine, relative) | _beside(scope, "context_vector", relative, answers)
         strength = strength + relative[scope.own]
-        chunk_scores = chunk_scores + 2 * cosines
+        chunk_scores = chunk_scores + cosines / 8
 
     times = view.rows.time[scope.candidates]
     features |= _of_age(query, view, times, strength) | _of_periods(view, scope.candidates, periods, own_bm25)
@@ -162,9 +162,9 @@ def _of_vectors(scope: Scope, cosine: Array, relative: Array) -> Features:
     group_best = np.zeros(len(scope.groups), relative.dtype)
     np.maximum.at(group_best, scope.group, relative[scope.own])
     return {
-        "vector_cosine": own,
-        # Models differ in how widely their cosines spread.
-        "vector_standard": spread / ((spread @ spread / len(own)) ** 0.5 + 0.01),
+        "vector_similarity": own,
+        # Stores differ in how alike their memories are.
+        "vector_standard": spread / ((spread @ spread / len(own)) ** 0.5 + 0.15),
         "context_vector_session": group_best[scope.group],
     }
 
@@ -218,6 +218,7 @@ def _of_traits(query: Query, view: View, scope: Scope, traits: Array, answers: A
     has_before, has_after = scope.around[0] > 0, scope.around[-1] > 0
     return {
         **flags,
+        "raw_foreign": traits & Trait.FOREIGN.value > 0,
         "trait_length": np.log1p(np.minimum(view.rows.words[scope.candidates] / view.chunk_words, 3)),
         "trait_substance": np.log1p(np.minimum(view.rows.substance[scope.candidates], 40), dtype=np.float32),
         "trait_answers": answers,

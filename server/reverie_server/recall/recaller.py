@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 import numpy as np
 
-from reverie_models import Embedder, ModelError, Reranker
+from reverie_models import ENGLISH, Embedder, ModelError, Reranker
 from reverie_server.domain.access import Filter
 from reverie_server.domain.memory import Memory
 from reverie_server.index.arrays import Array
@@ -28,8 +29,9 @@ from reverie_server.recall.search import Found, Ranking, Search
 from reverie_server.recall.weights import Weights, shipped
 from reverie_server.store.store import Store
 from reverie_server.text import chunks
+from reverie_server.text.language import is_foreign
 
-_SIGNALS = {"bm25": "raw_bm25", "coverage": "bm25_coverage", "cosine": "vector_cosine"}
+_SIGNALS = {"bm25": "raw_bm25", "coverage": "bm25_coverage", "similarity": "vector_similarity"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +141,7 @@ class Recaller:
         try:
             if embedder is None:
                 raise ModelUnavailableError(slot.problem)
+            _check_language(slot, ask.text)
             result = self._embedding.start(embedder.embed_query, text)
         except ModelUnavailableError as reason:
             answer.degraded.append(str(reason))
@@ -154,7 +157,7 @@ class Recaller:
                 if isinstance(reason.__cause__, ModelError):
                     slot.suspect()
                 return None
-            return vector
+            return vector / np.float32(embedder.spread)
 
         return space_of(embedder), await_vector
 
@@ -180,6 +183,7 @@ class Recaller:
             return None
         logits: list[float] = []
         try:
+            _check_language(slot, ask.text)
             for found in head:
                 previous = memories[found.previous_key].content if found.previous_key else None
                 text = rerank.passage(memories[found.key].content, found.span, previous)
@@ -195,11 +199,17 @@ class Recaller:
             return None
         finally:
             answer.finished("rerank")
-        return np.array(logits)
+        return np.array([logit - reranker.chance_logit for logit in logits])
+
+
+def _check_language(slot: Slot[Any], query: str) -> None:
+    """To the English models, any two Chinese texts look alike."""
+    if slot.name in (ENGLISH.embedder, ENGLISH.reranker) and is_foreign(query):
+        raise ModelUnavailableError(f"{slot.role}: {slot.name} reads only English")
 
 
 def _fusion(features: Features) -> Weights:
-    return shipped()["fusion_vectors" if "vector_cosine" in features else "fusion"]
+    return shipped()["fusion_vectors" if "vector_similarity" in features else "fusion"]
 
 
 def _hits(

@@ -1,4 +1,7 @@
-"""How likely each hit is to bear on the question, from evidence that compares between questions."""
+"""How likely each hit is to bear on the question, from evidence that compares between questions.
+
+It is the chance that the store has anything on the question, times the chance that this hit is part of it.
+"""
 
 import math
 
@@ -7,54 +10,60 @@ import numpy as np
 from reverie_server.index.arrays import Array
 from reverie_server.recall.features import Features
 from reverie_server.recall.search import Ranking
-from reverie_server.recall.weights import shipped
+from reverie_server.recall.weights import Weights, shipped
 
-THRESHOLD = 0.2
+THRESHOLD = 0.3
 CHECKED = 3
 """How many of the first hits speak for the whole answer."""
 
 
-def evidence(ranking: Ranking, logits: Array | None) -> Features:
+def evidence(ranking: Ranking, logits: Array | None) -> tuple[Features, Features]:
+    """Features of the whole answer, and of each hit."""
     known = float(ranking.features["raw_known"])
     own = {
-        "coverage": ranking.feature("bm25_coverage") * known,
-        "complete": ranking.feature("bm25_complete"),
-        "window": ranking.feature("context_coverage_window") * known,
-        "bm25": np.log1p(ranking.feature("raw_bm25")),
-        "pairs": ranking.feature("bm25_pairs"),
-        "exact": ranking.feature("keyword_exact"),
-        "speaker": ranking.feature("speaker_named"),
+        "words_coverage": ranking.feature("bm25_coverage") * known,
+        "words_complete": ranking.feature("bm25_complete"),
+        "words_window": ranking.feature("context_coverage_window") * known,
+        "words_bm25": np.log1p(ranking.feature("raw_bm25")),
+        "words_pairs": ranking.feature("bm25_pairs"),
+        "words_exact": ranking.feature("keyword_exact"),
     }
-    if "vector_cosine" in ranking.features:
-        own["cosine"] = ranking.feature("vector_cosine")
-    features: Features = {
-        **own,
-        **{f"best_{name}": max(values[:CHECKED].tolist()) for name, values in own.items()},
-        "lead": np.maximum(ranking.scores - ranking.scores[0], -12),
-        "known": known,
-        "prior_words": math.log1p(min(ranking.query.word_count, 100)),
-        "prior_size": math.log1p(min(ranking.store_size, 10_000)),
+    if "vector_similarity" in ranking.features:
+        own["similarity"] = ranking.feature("vector_similarity")
+    whole: Features = dict(
+        zip(own, np.array(list(own.values()))[:, :CHECKED].max(axis=1).tolist(), strict=True)
+    )
+    whole |= {
+        "words_known": known,
         "prior": 1.0,
+        "prior_foreign": float(ranking.feature("raw_foreign")[0]),
+        "words_prior": math.log1p(min(ranking.query.word_count, 100)),
+        # The more memories, the better the best of them matches by chance.
+        "prior_size": math.sqrt(math.log(min(ranking.store_size, 100_000))),
+        "prior_large": min(max(math.log10(ranking.store_size / 30), 0), 1),
     }
     if logits is not None:
-        features["best_logit"] = float(logits[:CHECKED].max())
-    return features
+        # The first points above chance say the most.
+        whole["logit"] = math.asinh(logits[:CHECKED].max())
+    return whole, own | {"lead": np.maximum(ranking.scores - ranking.scores[0], -12), "prior": 1.0}
 
 
-def weights_name(features: Features) -> str:
-    return f"relevance{'_vectors' * ('cosine' in features)}{'_checked' * ('best_logit' in features)}"
+def judge_names(whole: Features) -> tuple[str, list[str]]:
+    """The weights for a hit, and those for the answer: by all evidence, and by meaning alone."""
+    vectors, checked = "_vectors" * ("similarity" in whole), "_checked" * ("logit" in whole)
+    return f"hit{vectors}", [f"answer{vectors}{checked}", *([f"paraphrase{checked}"] if vectors else [])]
 
 
-def relevance(ranking: Ranking, logits: Array | None) -> Array:
+def relevance(ranking: Ranking, logits: Array | None, weights: dict[str, Weights] | None = None) -> Array:
     """From 0 to 1, for each hit in its fused order."""
-    features = evidence(ranking, logits)
-    return chance(
-        shipped()[weights_name(features)].score(features, len(ranking.scores), ranking.query.length)
-    )
-
-
-def chance(log_odds: Array) -> Array:
-    chances: Array = 0.5 + 0.5 * np.tanh(log_odds.astype(np.float64) / 2)
+    weights = weights or shipped()
+    whole, own = evidence(ranking, logits)
+    hit, judges = judge_names(whole)
+    length = ranking.query.length
+    # Either judge can vouch for the answer, so that one with no word in common still passes.
+    odds = sum(math.exp(min(weights[judge].score(whole, 1, length)[0], 30)) for judge in judges)
+    log_odds = weights[hit].score(own, len(ranking.scores), length).astype(np.float64)
+    chances: Array = odds / (1 + odds) * (0.5 + 0.5 * np.tanh(log_odds / 2))
     return chances
 
 

@@ -14,7 +14,7 @@ Named = Mapping[str, Array | float]
 
 
 class Weights:
-    """Each feature has a weight for short queries and one for long ones; `length` runs from 0 to 1 between."""
+    """Each feature has a weight for short queries (`length` 0) and one for long ones (1)."""
 
     def __init__(self, by_name: Mapping[str, Sequence[float]]) -> None:
         self.names = list(by_name)

@@ -72,6 +72,7 @@ _ENTRIES = (
     .select_from(memories)
     .outerjoin(terms, and_(_of_live_revision(terms), terms.c.stamp == _STAMP))
     .where(_KEPT)
+    .order_by(memories.c.key)
 )
 _ENTRIES_BY_KEY = _ENTRIES.where(memories.c.key.in_(_VALUES))
 _VECTORS = (

@@ -25,7 +25,7 @@ def is_foreign(text: str) -> bool:
     ).lower()
     words = _LATIN_WORD.findall(prose)
     other_letters = 0 if prose.isascii() else len(_OTHER_LETTER.findall(prose))
-    if other_letters >= max(3, len(words) / 2):
+    if other_letters >= max(min(3, len(words) + 1), len(words) / 2):
         return True
     foreign = len(_FUNCTION_WORDS.intersection(words))
     return foreign >= 2 and foreign > len(STOP_WORDS.intersection(words))

@@ -227,7 +227,7 @@ class Explanation(_message.Message):
     """The score that orders the hits; comparable only within one reply."""
     @_builtins.property
     def channels(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The channels that proposed it: keyword, bm25, vector, time or context."""
+        """The channels that proposed it: keyword, bm25, vector, time, recent or context."""
 
     @_builtins.property
     def contributions(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
@@ -235,7 +235,9 @@ class Explanation(_message.Message):
 
     @_builtins.property
     def signals(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
-        """Raw measurements: bm25, cosine, coverage and cross_encoder."""
+        """Raw measurements: bm25, coverage, similarity (the cosine, in standard deviations of unrelated
+        texts' cosines) and cross_encoder (the logit, less what unrelated texts reach).
+        """
 
     def __init__(
         self,
