@@ -27,6 +27,7 @@ class Question:
     now: datetime
     kind: str
     evidence: frozenset[str]
+    outdated: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ def corpus(name: str, store: dict) -> Corpus:
             _time(q["asked_at"] or store["memories"][-1]["time"]),
             q["kind"],
             frozenset(q["evidence"]),
+            frozenset(q.get("outdated", ())),
         )
         for q in store["questions"]
     ]
@@ -69,7 +71,8 @@ def corpus(name: str, store: dict) -> Corpus:
 def _record(name: str, memory: dict) -> Record:
     if name == "realmem":
         return Record(memory["id"], memory["text"], "", "", _time(memory["time"]), "knowledge")
-    return Record(memory["id"], memory["text"], memory["speaker"], memory["session"], _time(memory["time"]))
+    fields = (memory[name] for name in ("id", "text", "speaker", "session"))
+    return Record(*fields, _time(memory["time"]), memory.get("kind", "turn"), memory.get("title", ""))
 
 
 def _time(text: str) -> datetime:

@@ -25,7 +25,7 @@ _SHARES = {
     "realmem": 2,
     "lifebench_zh": 1.5,
     "longmemeval_s": 0.5,
-    "cards_among_turns": 1,
+    "cards_among_turns": 2,
     "cards": 0.5,
     "lookups": 1,
     "lookups_zh": 0.2,
@@ -49,7 +49,7 @@ def corpora(folder: Path) -> list[Corpus]:
         variations.with_cards(corpus, rng, share)
         for corpus in plain
         if corpus.set == "locomo"
-        for share in (1 / 3, 1)
+        for share in (1 / 8, 1)
     ]
     varied += [variations.with_titles(corpus) for corpus in plain if corpus.set == "realmem"]
     varied += [variations.lookups(corpus, rng, 2 if len(corpus.questions) == 1 else 25) for corpus in plain]

@@ -23,7 +23,7 @@ _FEW_WORDS = 0.4
 # In a young store a miss looks like a fault, and a false alarm costs a line or two.
 _NEWCOMER = 4
 # Dropping part of an answer costs more than showing a weak hit.
-_HIT_ODDS = 8
+_HIT_ODDS = 5
 _SMALL_SIZES = (1, 2, 3, 5, 10, 30, 100)
 
 
@@ -44,7 +44,7 @@ def judge(corpus: Corpus, fusion: Weights, pairs: int, only_past: bool = False) 
     for question in corpus.questions:
         search = indexed.search(question, only_past=only_past)
         semantic = indexed.semantic(search) if "vector_similarity" in fusion.names else None
-        ranking = search.rank(search.describe(semantic), fusion, max(10, pairs))
+        ranking = search.rank(semantic, fusion, max(10, pairs))
         logits = []
         for found in ranking.found[:pairs]:
             previous = content(indexed.record(found.previous_key)) if found.previous_key else None
@@ -148,14 +148,16 @@ def fit_relevance(answers: Sequence[Judged]) -> dict[str, Fitted]:
 
 
 def _fit_hit(answers: Sequence[Judged], seen: Sequence[Features]) -> Fitted:
-    """Evidence against the other hits of a small store, which were picked at random."""
+    """Evidence against the other hits: chiefly those of a small store, which were picked at random."""
     names = list(seen[0])
     lists = [
         Listed(table(own, names, len(labels)), labels, each.ranking.query.length, weight, -np.inf)
         for each, own in zip(answers, seen, strict=True)
         if each.related
         for labels in [each.labels]
-        for weight in [np.where(labels, 1 / labels.sum(), (each.ranking.store_size <= 10) / len(labels))]
+        for weight in [
+            np.where(labels, 1 / labels.sum(), (1 if each.ranking.store_size <= 10 else 0.1) / len(labels))
+        ]
     ]
     return fit_classifier(names, lists, _is_prior, _HIT_ODDS)
 

@@ -13,10 +13,11 @@ from reverie_server.domain.memory import ACTIVE, Content
 from reverie_server.index.tenant import TenantIndex
 from reverie_server.index.vectors import STORED
 from reverie_server.recall.candidates import Semantic
-from reverie_server.recall.query import Query, in_first_person
+from reverie_server.recall.query import Query
 from reverie_server.recall.search import Search
 from reverie_server.store.reader import Entry
 from reverie_server.text.analysis import Analysis, analyse, passages
+from reverie_server.text.persons import in_first_person
 
 
 def content(record: Record) -> Content:

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import replace
 
 from bench.data import Corpus, Question, Record
+from reverie_server.recall.query import Query
 from reverie_server.text.english import STOP_WORDS
 
 _IDENTIFIER = re.compile(r"\b(?:[a-z]+(?:[A-Z][a-z]+)+|\w+(?:[_/]\w+)+|[A-Z]+-?\d{2,}\w*)\b", re.ASCII)
@@ -16,15 +17,29 @@ _ABOUT = ("{}", "{}", "what did we say about {}?", "where is {} used", "what was
 
 
 def with_cards(corpus: Corpus, rng: random.Random, share: float) -> Corpus:
-    """A share of the turns become cards, so that neither sort wins for being what it is."""
+    """A share of the turns become cards, so that neither sort wins for being what it is.
+
+    People make cards of what matters, so evidence is the likelier to become one. Cards among turns are
+    written on days of their own, and so the questions that name a date are left out.
+    """
+    evidence = {each for question in corpus.questions for each in question.evidence}
+    first, last = corpus.records[0].time, corpus.records[-1].time
 
     def card(record: Record) -> Record:
+        if share < 1:
+            record = replace(record, time=first + (last - first) * (3 * rng.random() - 2))
         return replace(
             record, kind="knowledge", session="", speaker="", text=f"{record.speaker}: {record.text}"
         )
 
-    records = [card(record) if rng.random() < share else record for record in corpus.records]
-    return replace(corpus, set="cards" if share == 1 else "cards_among_turns", records=records)
+    records = [
+        card(record) if rng.random() < share * (4 if record.id in evidence else 1) else record
+        for record in corpus.records
+    ]
+    questions = [each for each in corpus.questions if share == 1 or not Query(each.text, each.now).dates]
+    return replace(
+        corpus, set="cards" if share == 1 else "cards_among_turns", records=records, questions=questions
+    )
 
 
 def with_titles(corpus: Corpus) -> Corpus:

@@ -65,12 +65,15 @@ class Service:
         self._recaller = Recaller(
             store, indexes, selection, self._backlog, settings.number("models.timeout_ms") / 1000
         )
+        writer = Writer(store)
         admin = AdminOperations(store, indexes, selection, self._backlog, self.stop_requested)
         services = {
             memory_pb2.DESCRIPTOR.services_by_name["MemoryService"]: MemoryOperations(
-                store, indexes, Writer(store)
+                store, indexes, writer, self._recaller
             ),
-            recall_pb2.DESCRIPTOR.services_by_name["RecallService"]: RecallOperations(store, self._recaller),
+            recall_pb2.DESCRIPTOR.services_by_name["RecallService"]: RecallOperations(
+                store, self._recaller, writer
+            ),
             admin_pb2.DESCRIPTOR.services_by_name["AdminService"]: admin,
         }
         self._server = GrpcServer(services, tokens, settings.number("grpc.port"))

@@ -155,3 +155,23 @@ def test_recall_imports_nothing_heavy(cli, memory):
     output = subprocess.check_output([sys.executable, "-c", script], cwd=cli.folder, text=True).split()
     assert memory.id in output
     assert not {"tqdm", "tomlkit", "numpy", "reverie_server", "reverie_models"} & set(output)
+
+
+def test_recall_says_how_it_read_the_time_marks_outdated_facts_and_takes_feedback(cli, shared_home):
+    old, new = (
+        cli.json(
+            "remember", f"The release day is {day}.", "--time", time, "--kind", "turn", "--session", "s"
+        )["memory"]["id"]
+        for day, time in (("Tuesday", "2026-02-10T12:00Z"), ("Thursday", "2026-08-10T12:00Z"))
+    )
+    assert f"(outdated: see {new})" in cli("recall", "release day").stdout
+    assert [
+        hit["memory"]["id"] for hit in cli.json("recall", "release day", "--as-of", "2026-02-10")["hits"]
+    ] == [old]
+    printed = cli(
+        "recall", "what did we do yesterday?", "--now", "2026-08-11T09:00", "--tz", "UTC", "--neighbours", 1
+    ).stdout
+    assert printed.startswith("Read “yesterday” as 2026-08-10 00:00 to 2026-08-11 00:00.")
+    assert "| The release day is Tuesday." in printed
+    assert "Thursday" in cli("show", old, "--neighbours", 1).stdout
+    assert "higher" in cli("feedback", new, "release day", "--useful").stdout

@@ -102,7 +102,7 @@ def test_a_full_disk_fails_the_write_and_keeps_the_store_whole(home, process):
     client = process.start()
     resource.prlimit(process.child.pid, resource.RLIMIT_FSIZE, (2_000_000, resource.RLIM_INFINITY))
     stored = []
-    with refused("RESOURCE_EXHAUSTED", "nothing was stored"):
+    with refused("RESOURCE_EXHAUSTED", "nothing was changed"):
         for number in range(1000):
             stored.append(client.remember(f"big{number} " + "x " * 50_000).memory.id)
     assert stored

@@ -191,3 +191,13 @@ def test_a_corrupt_model_and_no_hub_leave_a_working_service(process, tmp_path):
     found = client.recall("sock", effort="fast")
     assert texts(found) == [DOG]
     assert "reverie models install" in found.degraded[0]
+
+
+def test_a_very_long_text_does_not_hold_up_newer_ones(service):
+    runs = []
+    client = service.start(embedder=lambda *_: Faulty(real_embedder(), lambda given: runs.append(given[0])))
+    client.remember("A long sentence about nothing much. " * 3000)
+    eventually(lambda: runs)
+    client.remember(DOG)
+    assert client.wait_indexed().complete
+    assert runs.index(DOG) < len(runs) - 1

@@ -11,7 +11,7 @@ from reverie_server.domain.access import Filter
 from reverie_server.domain.memory import Content
 from reverie_server.index.tenant import TenantIndex
 from reverie_server.index.vectors import STORED
-from reverie_server.recall.lexical import K1, B, Lexical
+from reverie_server.recall.lexical import K1, UNSEEN_CHUNKS, B, Lexical
 from reverie_server.recall.query import Query
 from reverie_server.store.reader import Entry
 from reverie_server.text.analysis import analyse
@@ -26,10 +26,13 @@ def add(index, key, text, project="p", session="", position=0):
 
 
 class LuceneBm25(BM25Okapi):
-    """rank-bm25's scoring, with the idf that never goes below zero."""
+    """rank-bm25's scoring, with our idf, which never nears zero."""
 
     def _calc_idf(self, holders):
-        self.idf = {word: np.log(1 + (self.corpus_size - n + 0.5) / (n + 0.5)) for word, n in holders.items()}
+        self.idf = {
+            word: np.log(1 + (self.corpus_size + UNSEEN_CHUNKS - n + 0.5) / (n + 0.5))
+            for word, n in holders.items()
+        }
 
 
 def test_bm25_agrees_with_rank_bm25_through_edits_and_removals():
@@ -68,7 +71,7 @@ def test_filtered_vector_search_agrees_with_brute_force(share):
     chunks, cosines = index.vectors.search(query, 20, index.view(Filter("p")).vector_bitmap)
     expected = [key for key in np.argsort(-(vectors @ query)) if visible[key]][:20]
     assert index.rows.key[index.chunks.row[chunks]].tolist() == expected
-    assert cosines == pytest.approx(index.vectors.cosines(query, chunks), abs=1e-4)
+    assert cosines == pytest.approx(index.vectors.of(chunks) @ query, abs=1e-4)
 
 
 def test_neighbours_skip_hidden_turns_and_stay_in_their_session():

@@ -6,9 +6,10 @@ def test_a_project_sees_its_own_and_global_memories_and_wins_ties(plain):
         name: plain.remember("Use tabs.", project=name, time="2026-01-01").memory.id
         for name in ("a", "b", None)
     }
-    assert [hit.memory.id for hit in plain.recall("tabs", project="A").hits] == [ids["a"], ids[None]]
+    [hit] = plain.recall("tabs", project="A").hits
+    assert (hit.memory.id, hit.duplicates) == (ids["a"], [ids[None]])
     assert [hit.memory.id for hit in plain.recall("tabs", project="unheard of").hits] == [ids[None]]
-    assert len(plain.recall("tabs", all_projects=True).hits) == 3
+    assert len(plain.recall("tabs", all_projects=True).hits[0].duplicates) == 2
     assert [project.name for project in plain.list_projects().projects] == ["a", "b"]
 
 

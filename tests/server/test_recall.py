@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -130,5 +133,13 @@ def test_no_query_is_syntax(plain, text):
     if text.replace("\0", "").strip().strip("\ufeff\u200b"):
         saved = plain.remember(f"{text} anchor")
         found = plain.recall(f"{text} anchor", limit=1000, min_relevance=0)
-        assert saved.memory.id in [hit.memory.id for hit in found.hits]
+        assert saved.memory.id in [each for hit in found.hits for each in (hit.memory.id, *hit.duplicates)]
         plain.recall(text)
+
+
+def test_the_readmes_card_is_found_among_the_example_conversation(full):
+    example = Path(__file__).parents[2] / "examples" / "conversation.jsonl"
+    full.remember("We chose Postgres for billing.")
+    full.ingest(map(json.loads, example.read_text("utf-8").splitlines()))
+    full.wait_indexed()
+    assert "We chose Postgres for billing." in texts(full.recall("which database?", limit=5))

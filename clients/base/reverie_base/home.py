@@ -41,8 +41,11 @@ class Home:
 def write_private(path: Path, text: str) -> None:
     """Replaces a file whole, readable by its owner alone."""
     draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(text.encode())
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    try:
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

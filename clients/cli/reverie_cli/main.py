@@ -16,6 +16,7 @@ from reverie_cli.terminal import CommandError, warn
 COMMANDS = {
     "remember": "store a memory",
     "recall": "find memories from a plain question",
+    "feedback": "say whether a hit was useful",
     "list": "list memories, newest first",
     "show": "print one memory",
     "edit": "change a memory",

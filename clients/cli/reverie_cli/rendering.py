@@ -1,7 +1,9 @@
 """How memories and hits look to a person."""
 
+from collections.abc import Iterable
+
 from reverie.v1.memory_pb2 import Memory
-from reverie.v1.recall_pb2 import Hit
+from reverie.v1.recall_pb2 import Hit, TimeReading
 from reverie_cli.terminal import say, say_table
 
 _PREVIEW_CHARACTERS = 200
@@ -13,14 +15,30 @@ def home_of(memory: Memory) -> str:
 
 
 def say_summary(memory: Memory) -> None:
-    text = _one_line(memory.text[: 4 * _PREVIEW_CHARACTERS])
     say(_heading(memory))
-    say(_body(memory, text[:_PREVIEW_CHARACTERS] + ("…" if len(text) > _PREVIEW_CHARACTERS else "")))
+    say(_preview(memory))
+
+
+def say_turns(turns: Iterable[Memory], indent: str = _INDENT) -> None:
+    for turn in turns:
+        say(indent + _preview(turn).removeprefix(_INDENT))
+
+
+def say_reading(reading: TimeReading) -> None:
+    start, end = (time[:16].replace("T", " ") for time in (reading.start_time, reading.end_time))
+    meaning = f"{start} to {end}" if start else "no session that is stored"
+    if reading.sessions:
+        meaning = f"session {_one_line(', '.join(reading.sessions))} ({meaning})"
+    say(f"Read {f'“{_one_line(reading.text)}”' if reading.text else 'the question'} as {meaning}.")
 
 
 def say_hit(hit: Hit) -> None:
-    say(_heading(hit.memory, f"{hit.relevance:.2f}"))
+    notes = [f"  (outdated: see {hit.superseded_by})"] * bool(hit.superseded_by)
+    notes += [f"  (and {len(hit.duplicates)} more like it)"] * bool(hit.duplicates)
+    say(_heading(hit.memory, f"{hit.relevance:.2f}") + "".join(notes))
+    say_turns(hit.before, "  | ")
     say(_body(hit.memory, _one_line(hit.snippet)))
+    say_turns(hit.after, "  | ")
     if hit.HasField("explanation"):
         why = hit.explanation
         by_weight = sorted(why.contributions.items(), key=lambda part: -abs(part[1]))
@@ -58,6 +76,11 @@ def _heading(memory: Memory, *extra: str) -> str:
     return "  ".join(
         [memory.id, memory.time[:10], *extra, memory.kind, _one_line(memory.project) or "(global)"]
     )
+
+
+def _preview(memory: Memory) -> str:
+    text = _one_line(memory.text[: 4 * _PREVIEW_CHARACTERS])
+    return _body(memory, text[:_PREVIEW_CHARACTERS] + ("…" if len(text) > _PREVIEW_CHARACTERS else ""))
 
 
 def _body(memory: Memory, text: str) -> str:

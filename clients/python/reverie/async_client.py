@@ -60,6 +60,8 @@ class AsyncClient:
 
     remember = _awaitable(Client.remember)
     recall = _awaitable(Client.recall)
+    feedback = _awaitable(Client.feedback)
+    widen = _awaitable(Client.widen)
     get = _awaitable(Client.get)
     list = _async_listing(Client.list)
     update = _awaitable(Client.update)

@@ -160,6 +160,9 @@ class Client:
         min_relevance: float | None = None,
         now: Time | None = None,
         tz: str | None = None,
+        as_of: Time | None = None,
+        current_session: str | None = None,
+        neighbours: int | None = None,
         explain: bool = False,
         timeout: float | None = DEFAULT_TIMEOUT,
         **filters: Unpack[Filters],
@@ -175,10 +178,40 @@ class Client:
             min_relevance=min_relevance,
             now=now,
             tz=tz,
+            as_of=as_of,
+            current_session=current_session,
+            neighbours=neighbours,
             explain=explain,
             **place(project, workspace),
         )
         return self._connection.call(lambda channel: channel.recall.Recall, request, timeout)
+
+    def feedback(
+        self,
+        id: str,
+        query: str,
+        *,
+        useful: bool,
+        request_id: str | None = None,
+        timeout: float | None = DEFAULT_TIMEOUT,
+    ) -> recall_pb2.FeedbackResponse:
+        """Says whether the memory was useful for the query, which moves it for similar ones."""
+        ref = build(memory_pb2.MemoryRef, id=id)
+        request = build(
+            recall_pb2.FeedbackRequest,
+            ref=ref,
+            query=query,
+            useful=useful,
+            request_id=request_id or new_request_id(),
+        )
+        return self._connection.call(lambda channel: channel.recall.Feedback, request, timeout)
+
+    def widen(
+        self, id: str, neighbours: int = 2, *, timeout: float | None = DEFAULT_TIMEOUT
+    ) -> memory_pb2.GetResponse:
+        """Reads a turn with the turns `before` and `after` it."""
+        request = build(memory_pb2.GetRequest, ref=build(memory_pb2.MemoryRef, id=id), neighbours=neighbours)
+        return self._connection.call(lambda channel: channel.memory.Get, request, timeout)
 
     def get(
         self,

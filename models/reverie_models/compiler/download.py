@@ -1,6 +1,7 @@
 """Fetching a model's files from the hub or a mirror of it."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,7 +10,7 @@ from huggingface_hub import HfFileMetadata, constants, get_hf_file_metadata, hf_
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
 from huggingface_hub.utils.tqdm import tqdm
 
-from reverie_models.catalogue import PINS
+from reverie_models.catalogue import ENGLISH, MULTILINGUAL, PINS
 from reverie_models.compiler.architecture import read_architecture, unsupported
 from reverie_models.compiler.reporter import Reporter
 from reverie_models.interface import ModelError, describe
@@ -55,12 +56,15 @@ class _Download:
         self._reporter = reporter
         self._pin = PINS.get(source.spec)
         self._revision = source.version()
+        pairs = {"": astuple(ENGLISH), " --multilingual": astuple(MULTILINGUAL)}
+        self._which = next((flag for flag in pairs if source.name in pairs[flag]), f" {source.name}")
         self._host = urlsplit(constants.ENDPOINT).hostname or "HF_ENDPOINT"  # the URL may hold a password
 
     def failure(self, cause: str) -> str:
         return (
             f"Cannot download {self._name} from {self._host} ({cause}). Set HF_ENDPOINT to a mirror, or run "
-            "`reverie models pack FILE` on a connected machine and `reverie models install FILE` here."
+            f"`reverie models pack FILE{self._which}` on a connected machine "
+            "and `reverie models install FILE` here."
         )
 
     def fetch_config(self) -> None:

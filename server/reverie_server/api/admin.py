@@ -44,6 +44,10 @@ class AdminOperations:
         with self._store.read(tenant) as reader:
             project_count = reader.project_count()
         failing = f"vectors: {self._backlog.error}" if backlog and self._backlog.error else ""
+        serving = self._selection.serving(tenant).embedder
+        meanwhile = (
+            f"embedder: {serving.name} serves meanwhile" if serving is not embedder and serving.model else ""
+        )
         return pb.StatusResponse(
             version=self._version,
             pid=os.getpid(),
@@ -56,7 +60,7 @@ class AdminOperations:
             backlog_seconds=seconds,
             embedder=_model_status(embedder),
             reranker=_model_status(reranker),
-            degraded=filter(None, (embedder.problem, reranker.problem, failing)),
+            degraded=filter(None, (embedder.problem, reranker.problem, failing, meanwhile)),
         )
 
     def wait_indexed(self, caller: Caller, request: pb.WaitIndexedRequest) -> pb.WaitIndexedResponse:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from reverie.v1 import memory_pb2 as pb
-from reverie.v1.recall_pb2 import RecallRequest
+from reverie.v1.recall_pb2 import FeedbackRequest, RecallRequest
 from reverie_server.api import messages
 from reverie_server.api.caller import Caller
 from reverie_server.domain import limits
@@ -16,6 +16,7 @@ from reverie_server.domain.access import Filter, ProjectRef
 from reverie_server.domain.errors import InvalidInputError, NotFoundError, one_of
 from reverie_server.domain.memory import ACTIVE, ERASED, GLOBAL, STATES, TURN, Draft, Memory, Written
 from reverie_server.index.indexes import Indexes
+from reverie_server.recall.recaller import Recaller
 from reverie_server.store.store import Store
 from reverie_server.write import projects
 from reverie_server.write.lookup import find_memory
@@ -27,8 +28,8 @@ _FETCHED_AT_ONCE = 50
 
 
 class MemoryOperations:
-    def __init__(self, store: Store, indexes: Indexes, writer: Writer) -> None:
-        self._store, self._indexes, self._writer = store, indexes, writer
+    def __init__(self, store: Store, indexes: Indexes, writer: Writer, recaller: Recaller) -> None:
+        self._store, self._indexes, self._writer, self._recaller = store, indexes, writer, recaller
 
     def remember(self, caller: Caller, request: pb.RememberRequest) -> pb.RememberResponse:
         draft = Draft(
@@ -39,7 +40,9 @@ class MemoryOperations:
             time=messages.time("time", request.time, request.tz),
         )
         now = messages.now("", request.tz)
-        written = self._writer.remember(_call(caller, request), messages.project_ref(request), draft, now)
+        written = self._writer.remember(
+            write_call(caller, request), messages.project_ref(request), draft, now
+        )
         return pb.RememberResponse(
             committed=written.committed,
             outcome=written.outcome,
@@ -52,7 +55,9 @@ class MemoryOperations:
             limits.check_length("turns", len(request.turns), limits.BATCH, "entries")
             drafts = [_turn_draft(number, turn, request.tz) for number, turn in enumerate(request.turns, 1)]
             now = messages.now("", request.tz)
-            written = self._writer.ingest(_call(caller, request), messages.project_ref(request), drafts, now)
+            written = self._writer.ingest(
+                write_call(caller, request), messages.project_ref(request), drafts, now
+            )
             results = [
                 pb.IngestResult(
                     id=each.memory.id if each.memory else "",
@@ -65,10 +70,16 @@ class MemoryOperations:
             yield pb.IngestResponse(results=results, **Counter(each.outcome for each in written))
 
     def get(self, caller: Caller, request: pb.GetRequest) -> pb.GetResponse:
-        with self._store.read(caller.principal.tenant) as reader:
-            return pb.GetResponse(
-                memory=messages.memory_message(find_memory(reader, messages.memory_ref(request.ref)))
-            )
+        limits.check_range("neighbours", request.neighbours, 0, limits.NEIGHBOURS)
+        tenant = caller.principal.tenant
+        with self._store.read(tenant) as reader:
+            memory = find_memory(reader, messages.memory_ref(request.ref))
+        reply = pb.GetResponse(memory=messages.memory_message(memory))
+        if request.neighbours:
+            [(before, after)] = self._recaller.around(tenant, [memory], request.neighbours)
+            reply.before.extend(map(messages.memory_message, before))
+            reply.after.extend(map(messages.memory_message, after))
+        return reply
 
     def list(self, caller: Caller, request: pb.ListRequest) -> pb.ListResponse:
         tenant = caller.principal.tenant
@@ -110,7 +121,7 @@ class MemoryOperations:
             )
 
         written = self._writer.update(
-            _call(caller, request), messages.memory_ref(request.ref), request.etag, edit
+            write_call(caller, request), messages.memory_ref(request.ref), request.etag, edit
         )
         if not (memory := _shown(written)):
             raise NotFoundError("this update was applied, but the memory has since been erased")
@@ -118,7 +129,7 @@ class MemoryOperations:
 
     def delete(self, caller: Caller, request: pb.DeleteRequest) -> pb.DeleteResponse:
         ref = messages.memory_ref(request.ref)
-        written = self._writer.delete(_call(caller, request), ref, request.etag, erase=request.erase)
+        written = self._writer.delete(write_call(caller, request), ref, request.etag, erase=request.erase)
         assert written.memory
         return pb.DeleteResponse(id=written.memory.id, state=written.outcome)
 
@@ -151,8 +162,9 @@ def _project_id(store: Store, tenant: int, ref: ProjectRef, log_position: int) -
         return projects.find(reader, ref) or GLOBAL
 
 
-def _call(
-    caller: Caller, request: pb.RememberRequest | pb.IngestRequest | pb.UpdateRequest | pb.DeleteRequest
+def write_call(
+    caller: Caller,
+    request: pb.RememberRequest | pb.IngestRequest | pb.UpdateRequest | pb.DeleteRequest | FeedbackRequest,
 ) -> Call:
     if not request.request_id:
         return Call(caller.principal)

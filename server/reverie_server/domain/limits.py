@@ -12,6 +12,7 @@ LABEL_CHARACTERS = 200
 ID_CHARACTERS = 1000
 LABELS = 100
 BATCH = 1000
+NEIGHBOURS = 20
 
 
 def check_size(field: str, text: str, limit: int) -> None:

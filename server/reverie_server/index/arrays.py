@@ -1,6 +1,5 @@
 """NumPy helpers that the index and recall share."""
 
-from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -27,10 +26,18 @@ class Growing:
         self.size = end
 
 
-class Numbering(dict[Hashable, int]):
+class Numbering(dict[Any, int]):
     """Gives each new value the next number."""
 
-    def __missing__(self, value: Hashable) -> int:
+    def __init__(self, first: object) -> None:
+        super().__init__({first: 0})
+        self._values: list[Any] = [first]
+
+    def value(self, number: int) -> Any:
+        return self._values[number]
+
+    def __missing__(self, value: object) -> int:
+        self._values.append(value)
         self[value] = len(self)
         return len(self) - 1
 

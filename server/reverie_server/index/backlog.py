@@ -9,10 +9,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
 from reverie_models import Embedder
 from reverie_server.domain.access import Filter
 from reverie_server.domain.errors import ReverieError
-from reverie_server.index.arrays import best
+from reverie_server.index.arrays import Array, best
+from reverie_server.index.columns import Rows
 from reverie_server.index.embedding import embed_memories, space_of
 from reverie_server.index.indexes import Indexes
 from reverie_server.index.models import FAILED, OFF, READY, Models, describe
@@ -43,7 +46,7 @@ class Backlog:
         self._recalls = 0
         self._failed_rounds = 0
         self._failures: Counter[tuple[int, int]] = Counter()
-        self._seconds_per_chunk = 0.0
+        self._seconds_per_word = 0.0
         self._tidied: set[tuple[int, str]] = set()
         self._thread = threading.Thread(target=self._run, name="backlog", daemon=True)
         store.on_commit.append(self._work.set)
@@ -79,7 +82,7 @@ class Backlog:
         with self._indexes.current(tenant, space_of(slot.model) if slot.model else None) as index:
             view = index.view(EVERYTHING)
             missing = view.unembedded if slot.model else view.members
-            return len(missing), int(index.rows.chunks[missing].sum()) * self._seconds_per_chunk
+            return len(missing), _work(index.rows, missing) * self._seconds_per_word
 
     def wait(self, tenant: int, keep_waiting: Callable[[], bool]) -> bool | None:
         """True once models and vectors are ready, False once a fresh try has failed, None if told to stop."""
@@ -142,46 +145,57 @@ class Backlog:
                 continue
             self._work.set()
 
-    def _step(self, tenant: int) -> bool | None:
+    def _step(self, tenant: int, *, only_short: bool = False) -> bool | None:
         """Embeds one batch. True if any of it was stored, None if there is nothing to do."""
         self._selection.wanted(tenant)
         slot = self._selection.serving(tenant).embedder
         embedder = slot.model
         if embedder is None:
             return None
-        batch = self._next_batch(tenant, embedder)
+        batch, work, is_long = self._next_batch(tenant, embedder, only_short)
         if not batch:
-            self._drop_other_spaces(tenant, space_of(embedder)[0])
+            if not only_short:
+                self._drop_other_spaces(tenant, space_of(embedder)[0])
             return None
         began = time.monotonic()
-        failures = embed_memories(self._store, tenant, embedder, batch, self._give_way)
+        between_runs = self._let_short_ones_by if is_long else self._give_way
+        failures = embed_memories(self._store, tenant, embedder, batch, between_runs)
         for key, error in failures.items():
             self._failures[tenant, key] += 1
             self._fail(error)
         if failures:
             slot.suspect()
-        else:
-            rate = (time.monotonic() - began) / sum(batch.values())
-            self._seconds_per_chunk += (rate - self._seconds_per_chunk) * (
-                0.1 if self._seconds_per_chunk else 1
-            )
+        elif not is_long:
+            rate = (time.monotonic() - began) / work
+            self._seconds_per_word += (rate - self._seconds_per_word) * (0.1 if self._seconds_per_word else 1)
         return len(failures) < len(batch)
 
-    def _next_batch(self, tenant: int, embedder: Embedder) -> dict[int, int]:
-        """Chunk counts by memory key. Those that failed come last and alone, to block no others."""
+    def _next_batch(self, tenant: int, embedder: Embedder, only_short: bool) -> tuple[list[int], float, bool]:
+        """Memory keys, how much work they are, and whether it is one memory too long for a batch.
+
+        Those that failed come last and alone, to block no others.
+        """
         room = max(_CHUNKS_PER_COMMIT, embedder.batch_size)
         with self._indexes.current(tenant, space_of(embedder)) as index:
+            rows = index.rows
             missing = index.view(EVERYTHING).unembedded
-            newest = missing[best(index.rows.time[missing], room + len(self._failures))]
-            waiting = list(
-                zip(index.rows.key[newest].tolist(), index.rows.chunks[newest].tolist(), strict=True)
-            )
-        batch: dict[int, int] = {}
-        for key, chunks in waiting:
-            if (tenant, key) not in self._failures and (not batch or chunks <= room):
-                batch[key] = chunks
-                room -= chunks
-        return batch or dict(sorted(waiting, key=lambda item: self._failures[tenant, item[0]])[:1])
+            short = missing[rows.chunks[missing] <= room]
+            missing = short if only_short or len(short) > len(self._failures) else missing
+            newest = missing[best(rows.time[missing], room + len(self._failures))]
+            failures = np.array([self._failures[tenant, key] for key in rows.key[newest].tolist()])
+            chosen = newest[failures == 0]
+            if not len(chosen) and not only_short:
+                chosen = newest[failures.argsort(kind="stable")[:1]]
+            chosen = chosen[: max(1, rows.chunks[chosen].cumsum().searchsorted(room, "right"))]
+            return rows.key[chosen].tolist(), _work(rows, chosen), bool(rows.chunks[chosen].sum() > room)
+
+    def _let_short_ones_by(self) -> None:
+        """A very long text takes a minute, and what is written meanwhile should not wait for it."""
+        self._give_way()
+        while self._work.is_set():
+            self._work.clear()
+            for tenant in self._store.tenants():
+                self._step(tenant, only_short=True)
 
     def _drop_other_spaces(self, tenant: int, space: str) -> None:
         if (tenant, space) not in self._tidied:
@@ -203,3 +217,8 @@ class Backlog:
         if reason != self.error:
             _log.warning("embedding failed, and will be tried again: %s", reason)
         self.error = reason
+
+
+def _work(rows: Rows, chosen: Array) -> float:
+    """In words. Each run of the model also has a fixed cost."""
+    return float(rows.words[chosen].sum() + 4 * rows.chunks[chosen].sum())

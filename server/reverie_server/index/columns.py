@@ -25,8 +25,10 @@ class Rows(Growing):
     speaker: Array
     traits: Array
     substance: Array
-    named_start: Array
-    named_end: Array
+    slot: Array
+    value: Array
+    vocabulary: Array
+    changed: Array
     words: Array
     first_chunk: Array
     chunks: Array
@@ -34,7 +36,15 @@ class Rows(Growing):
 
     def __init__(self) -> None:
         types = {
-            **dict.fromkeys(("key", "content_key", "time", "named_start", "named_end"), np.int64),
+            **dict.fromkeys(
+                (
+                    "key",
+                    "content_key",
+                    "time",
+                ),
+                np.int64,
+            ),
+            **dict.fromkeys(("slot", "value", "vocabulary", "changed"), np.int64),
             **dict.fromkeys(("project", "session", "group", "position", "author"), np.int32),
             **dict.fromkeys(("speaker", "first_chunk", "chunks"), np.int32),
             **dict.fromkeys(("kind", "state", "substance"), np.uint8),
@@ -44,6 +54,17 @@ class Rows(Growing):
         }
         super().__init__(**types)
         self.append(1, **dict.fromkeys(types, 0) | {"state": GONE, "chunks": 1})
+
+
+class Named(Growing):
+    """The periods that memories speak of."""
+
+    row: Array
+    start: Array
+    end: Array
+
+    def __init__(self) -> None:
+        super().__init__(row=np.int32, start=np.int64, end=np.int64)
 
 
 class Chunks(Growing):

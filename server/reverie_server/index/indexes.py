@@ -10,7 +10,7 @@ from reverie_server.domain.errors import StorageFullError
 from reverie_server.index.tenant import TenantIndex
 from reverie_server.store.reader import Reader
 from reverie_server.store.store import Store
-from reverie_server.store.transaction import MEMORY, MERGE, VECTORS
+from reverie_server.store.transaction import FEEDBACK, MEMORY, MERGE, VECTORS
 from reverie_server.text.analysis import ANALYSER, Analysis, analyse
 
 _log = logging.getLogger(__name__)
@@ -40,6 +40,7 @@ class Follower:
             if position is None or self.index.is_mostly_gone or any(row[1] == MERGE for row in changes):
                 self.index = TenantIndex()
                 self._add(reader, None)
+                self.index.votes.replace((), reader.votes())
                 new_space = space or ((held.space, held.dimensions) if held else None)
             else:
                 changed = {key for _, subject, key in changes if subject == MEMORY}
@@ -47,6 +48,8 @@ class Follower:
                 if changed:
                     self.index.remove(changed)
                     self._add(reader, sorted(changed))
+                if voted := {key for _, subject, key in changes if subject == FEEDBACK}:
+                    self.index.votes.replace(voted, reader.votes(voted))
                 if held and not new_space:
                     self.index.add_vectors(reader.vectors(held.space, changed | embedded))
             if new_space:

@@ -9,15 +9,17 @@ from reverie_server.domain import clock
 from reverie_server.domain.access import Filter
 from reverie_server.domain.memory import GLOBAL, KINDS, STATES, TURN
 from reverie_server.index.arrays import Array, Numbering
-from reverie_server.index.columns import GONE, Chunks, Rows
+from reverie_server.index.columns import GONE, Chunks, Named, Rows
 from reverie_server.index.postings import Postings
 from reverie_server.index.vectors import STORED, Vectors
 from reverie_server.index.view import View
+from reverie_server.index.votes import Votes
 from reverie_server.store.reader import Entry
 from reverie_server.text import terms
-from reverie_server.text.analysis import CHUNK, POSTING, Analysis
+from reverie_server.text.analysis import CHUNK, PERIOD, POSTING, Analysis
 
 _VIEWS_KEPT = 8
+_ANALYSED = ("traits", "substance", "slot", "value", "vocabulary", "changed")
 
 
 class TenantIndex:
@@ -26,13 +28,15 @@ class TenantIndex:
     def __init__(self) -> None:
         self.rows = Rows()
         self.chunks = Chunks()
+        self.named = Named()
         self.postings = Postings()
+        self.votes = Votes()
         self.vectors: Vectors | None = None
         self.row_of: dict[int, int] = {}
-        self.names = Numbering({"": 0})
+        self.names = Numbering("")
         """Numbers for project ids, sessions and authors."""
-        self.speakers = Numbering({"": 0})
-        self._groups = Numbering({None: 0})
+        self.speakers = Numbering("")
+        self._groups = Numbering(None)
         self._views: OrderedDict[Filter, View] = OrderedDict()
 
     @property
@@ -71,10 +75,7 @@ class TenantIndex:
             author=[self.names[name] for name in author],
             time=time,
             speaker=[self.speakers[analysis.speaker] for analysis in analyses],
-            substance=[analysis.substance for analysis in analyses],
-            traits=[analysis.traits for analysis in analyses],
-            named_start=[analysis.named[0] for analysis in analyses],
-            named_end=[analysis.named[1] for analysis in analyses],
+            **{name: [getattr(analysis, name) for analysis in analyses] for name in _ANALYSED},
             words=np.add.reduceat(chunks["words"], offsets),
             first_chunk=offsets + self.chunks.size,
             chunks=counts,
@@ -87,6 +88,9 @@ class TenantIndex:
             end=chunks["end"],
             words=chunks["words"],
         )
+        named = np.frombuffer(b"".join(analysis.named for analysis in analyses), PERIOD)
+        namers = new_rows.repeat([len(analysis.named) // PERIOD.itemsize for analysis in analyses])
+        self.named.append(len(named), row=namers, start=named["start"], end=named["end"])
         self.postings.add(postings["term"], new_chunks.repeat(chunks["postings"]), postings["count"])
         if self.vectors:
             self.vectors.grow(self.chunks.size)
@@ -112,7 +116,7 @@ class TenantIndex:
     def view(self, wanted: Filter) -> View:
         view = self._views.get(wanted)
         if view is None:
-            view = self._views[wanted] = View(self.rows, self.chunks, self.speakers, self._visible(wanted))
+            view = self._views[wanted] = View(self, self._visible(wanted))
             if len(self._views) > _VIEWS_KEPT:
                 self._views.popitem(last=False)
         self._views.move_to_end(wanted)

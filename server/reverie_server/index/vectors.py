@@ -38,9 +38,8 @@ class Vectors:
         found = chunks[0] >= 0
         return chunks[0][found], cosines[0][found]
 
-    def cosines(self, query: Array, chunks: Array) -> Array:
+    def of(self, chunks: Array) -> Array:
         vectors = np.empty((len(chunks), self.dimensions), np.float32)
         # NumPy widens half floats several times more slowly.
         self._index.sa_decode(self._codes.take(chunks, axis=0).view(np.uint8), vectors)
-        cosines: Array = vectors @ query
-        return cosines
+        return vectors

@@ -2,23 +2,41 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from reverie_server.domain.memory import KINDS, TURN
 from reverie_server.index.arrays import Array, Numbering, best
-from reverie_server.index.columns import Chunks, Rows
+from reverie_server.index.columns import Chunks, Named, Rows
+from reverie_server.text.traits import Trait
 
 NEIGHBOUR_STEPS = (-2, -1, 1, 2)
+
+
+class Columns(Protocol):
+    rows: Rows
+    chunks: Chunks
+    named: Named
+    names: Numbering
+    speakers: Numbering
+
+
+class Sessions(NamedTuple):
+    """One element for each session: its group, the times of its first and last turns, and the last one."""
+
+    group: Array
+    start: Array
+    end: Array
+    last_row: Array
 
 
 class View:
     """Valid until the index next changes."""
 
-    def __init__(self, rows: Rows, chunks: Chunks, speakers: Numbering, mask: Array) -> None:
-        self.rows = rows
-        self.chunks = chunks
-        self._speakers = speakers
+    def __init__(self, index: Columns, mask: Array) -> None:
+        self.rows, self.chunks, self.named = index.rows, index.chunks, index.named
+        self.names, self._speakers = index.names, index.speakers
         self.mask = mask
         self.members = mask.nonzero()[0]
 
@@ -49,11 +67,23 @@ class View:
         return turns
 
     @cached_property
+    def turns(self) -> Array:
+        """Session by session, in the order spoken."""
+        return self._by_group(self.in_conversation.nonzero()[0])
+
+    @cached_property
+    def sessions(self) -> Sessions:
+        return self._sessions(self.turns)
+
+    @cached_property
+    def days(self) -> Sessions:
+        """The memories outside any conversation, by project and day."""
+        return self._sessions(self._by_group((self.mask & ~self.in_conversation).nonzero()[0]))
+
+    @cached_property
     def neighbours(self) -> Array:
         """For each row, the visible turns at NEIGHBOUR_STEPS from it in its session, or 0."""
-        rows = self.rows
-        turns = self.in_conversation.nonzero()[0]
-        turns = turns[np.lexsort((rows.position[turns], rows.time[turns], rows.group[turns]))]
+        rows, turns = self.rows, self.turns
         groups = rows.group[turns]
         table = np.zeros((rows.size, len(NEIGHBOUR_STEPS)), np.int32)
         for step in (1, 2):
@@ -66,12 +96,16 @@ class View:
     def main_speakers(self) -> tuple[str, ...]:
         """The folded names of those who speak a fair share of the turns."""
         counts = np.bincount(self.rows.speaker[self.members], minlength=1)[1:]
-        names = list(self._speakers)
-        return tuple(str(names[number + 1]) for number in (counts * 10 > counts.sum()).nonzero()[0])
+        return tuple(self._speakers.value(number + 1) for number in (counts * 10 > counts.sum()).nonzero()[0])
 
     @cached_property
     def newest_first(self) -> Array:
         return self.members[self.rows.time[self.members].argsort(kind="stable")[::-1]]
+
+    @cached_property
+    def changes(self) -> Array:
+        """The members that tell of a change, newest first."""
+        return self.newest_first[self.rows.traits[self.newest_first] & Trait.CHANGES.value > 0]
 
     @cached_property
     def times(self) -> Array:
@@ -105,3 +139,25 @@ class View:
             rows, times, keys = rows[older], times[older], keys[older]
         by_key = keys.argsort(kind="stable")
         return rows[by_key[best(times[by_key], count)]]
+
+    def keys_around(self, row: int, count: int) -> tuple[list[int], list[int]]:
+        """The keys of up to `count` turns before a row, and after it, in the order spoken."""
+        sides: list[list[int]] = []
+        for step in (-1, 1):
+            column, side = self.neighbours[:, NEIGHBOUR_STEPS.index(step)], [row]
+            while len(side) <= count and column[side[-1]]:
+                side.append(int(column[side[-1]]))
+            sides.append(self.rows.key[side[1:]].tolist()[::step])
+        return sides[0], sides[1]
+
+    def _by_group(self, members: Array) -> Array:
+        rows = self.rows
+        ordered: Array = members[
+            np.lexsort((rows.position[members], rows.time[members], rows.group[members]))
+        ]
+        return ordered
+
+    def _sessions(self, ordered: Array) -> Sessions:
+        groups = self.rows.group[ordered]
+        first, last = (ordered[np.diff(groups, **{side: -1}) != 0] for side in ("prepend", "append"))
+        return Sessions(self.rows.group[first], self.rows.time[first], self.rows.time[last], last)

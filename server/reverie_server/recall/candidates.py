@@ -8,7 +8,7 @@ from reverie_server.index.arrays import Array, best
 from reverie_server.index.vectors import Vectors
 from reverie_server.index.view import View
 from reverie_server.recall.lexical import Lexical
-from reverie_server.recall.periods import Span
+from reverie_server.recall.when import When
 
 DEPTH = 50
 _WITH_NEIGHBOURS = 10
@@ -37,14 +37,14 @@ def by_words(view: View, lexical: Lexical, depth: int) -> dict[str, Array]:
 
 
 def by_meaning_and_time(
-    view: View, lexical: Lexical, semantic: Semantic | None, periods: list[Span], depth: int
+    view: View, lexical: Lexical, semantic: Semantic | None, when: When | None, depth: int
 ) -> dict[str, Array]:
     channels = {}
     if semantic:
         channels["vector"] = _nearest(view, semantic, view.vector_bitmap, depth)
         channels["recent"] = view.newest_first[:_RECENT]
-    if periods:
-        channels["time"] = _of_periods(view, lexical, semantic, periods, depth)
+    if when:
+        channels["time"] = _of_periods(view, lexical, semantic, when, depth)
     return channels
 
 
@@ -77,16 +77,9 @@ def _rows_of(view: View, chunks: Array) -> Array:
     return np.fromiter(dict.fromkeys(view.chunks.row[chunks].tolist()), np.intp)
 
 
-def _of_periods(
-    view: View, lexical: Lexical, semantic: Semantic | None, periods: list[Span], depth: int
-) -> Array:
+def _of_periods(view: View, lexical: Lexical, semantic: Semantic | None, when: When, depth: int) -> Array:
     """What happened in the periods or speaks of them; if that is much, what matches the query best."""
-    rows = view.rows
-    within = np.zeros(rows.size, np.bool_)
-    for start, end in periods:
-        within |= (rows.time >= start) & (rows.time < end)
-        within |= (rows.named_start < end) & (rows.named_end > start) & (rows.named_end > rows.named_start)
-    within &= view.mask
+    within = when.within | (when.about > 0)
     members = within.nonzero()[0]
     if len(members) <= depth:
         return members

@@ -11,12 +11,11 @@ import numpy as np
 from reverie_server.domain import clock
 from reverie_server.index.arrays import Array, best
 from reverie_server.index.view import NEIGHBOUR_STEPS, View
-from reverie_server.recall import periods as timeline
 from reverie_server.recall.candidates import Semantic
 from reverie_server.recall.lexical import Lexical, saturated
-from reverie_server.recall.periods import Span
 from reverie_server.recall.query import Query, Sort
 from reverie_server.recall.scope import Scope
+from reverie_server.recall.when import When
 from reverie_server.text.traits import Trait
 
 Features = dict[str, Array | float]
@@ -51,7 +50,7 @@ def describe(
     view: View,
     lexical: Lexical,
     semantic: Semantic | None,
-    periods: list[Span],
+    when: When | None,
     proposed: Array,
 ) -> Described:
     scope = Scope(view, proposed)
@@ -70,15 +69,22 @@ def describe(
     if lexical.keyword is not None:
         chunk_scores = chunk_scores + lexical.keyword[scope.chunks] / (lexical.asked[Sort.EXACT] + 10)
     if semantic:
-        cosines = semantic.vectors.cosines(semantic.query, scope.chunks)
+        cosines = semantic.vectors.of(scope.chunks) @ semantic.query
         cosine = _by_row(view, scope, cosines, bm25)
         relative = np.maximum(cosine, 0) / max(cosine.max(), 1.5)
         features |= _of_vectors(scope, cosine, relative) | _beside(scope, "context_vector", relative, answers)
         strength = strength + relative[scope.own]
         chunk_scores = chunk_scores + cosines / 8
 
+    # A card has no neighbours to vouch for it, so its own match speaks for them.
+    alone = ~scope.around.any(axis=0)
+    features["context_alone_words"] = alone * features["bm25_coverage"]
+    if semantic:
+        features["context_alone_vector"] = alone * relative[scope.own] ** 2
+        features["context_session_agrees"] = features["context_coverage_session"] * relative[scope.own]
+
     times = view.rows.time[scope.candidates]
-    features |= _of_age(query, view, times, strength) | _of_periods(view, scope.candidates, periods, own_bm25)
+    features |= _of_age(query, view, times, strength) | _of_periods(view, scope.candidates, when, own_bm25)
     features |= _of_traits(query, view, scope, traits[scope.own], answers)
     return Described(scope, features, chunk_scores)
 
@@ -133,6 +139,7 @@ def _of_words(query: Query, view: View, lexical: Lexical, scope: Scope) -> Featu
         "context_coverage_window": held_near[Sort.WORD],
         "context_coverage_session": (np.minimum(groups, 1) @ word_shares)[scope.group],
         "context_pairs_window": held_near[Sort.PAIR] * known[Sort.PAIR] ** 0.5,
+        "raw_exact_share": min(lexical.asked[Sort.EXACT] / (lexical.asked[Sort.WORD] + _TINY) * 2, 1),
         "raw_known": known[Sort.WORD],
     }
 
@@ -170,7 +177,7 @@ def _of_vectors(scope: Scope, cosine: Array, relative: Array) -> Features:
 
 
 def _of_age(query: Query, view: View, times: Array, strength: Array) -> Features:
-    now = clock.micros(query.now)
+    now = clock.micros(query.as_of or query.now)
     days = (now - times) / clock.DAY
     # A future date earns no recency. A minute's grace covers clocks that disagree.
     past = days > -1 / 1440
@@ -192,15 +199,15 @@ def _of_age(query: Query, view: View, times: Array, strength: Array) -> Features
     }
 
 
-def _of_periods(view: View, rows: Array, periods: list[Span], bm25: Array) -> Features:
-    if not periods:
+def _of_periods(view: View, rows: Array, when: When | None, bm25: Array) -> Features:
+    if when is None:
         return dict.fromkeys(
             ("time_within", "time_narrow", "time_after", "time_near", "time_named", "time_bm25"), 0.0
         )
-    away = timeline.distance(view.rows.time[rows], periods)
+    away = when.distance(rows)
     within = away == 0
-    share = (1 + sum(timeline.count_within(view, span) for span in periods)) / (1 + len(view.members))
-    slack = 2 + min(end - start for start, end in periods) / clock.DAY / 6
+    share = (1 + np.count_nonzero(when.within)) / (1 + len(view.members))
+    slack = 2 + min(end - start for start, end in when.spans) / clock.DAY / 6
     near = 1 / (1 + abs(away) / slack)
     return {
         "time_within": within,
@@ -208,7 +215,7 @@ def _of_periods(view: View, rows: Array, periods: list[Span], bm25: Array) -> Fe
         "time_near": near,
         # People report things after they happen, seldom before.
         "time_after": (away >= 0) * near,
-        "time_named": timeline.overlap(view.rows.named_start[rows], view.rows.named_end[rows], periods),
+        "time_named": when.about[rows],
         "time_bm25": near * bm25,
     }
 

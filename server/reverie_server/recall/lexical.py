@@ -9,6 +9,8 @@ from reverie_server.recall.query import Query, Sort
 
 K1 = 1.2
 B = 0.6
+# Chunks imagined to hold none of the terms. Without them, a word in all of three memories would be worthless.
+UNSEEN_CHUNKS = 30
 # A long query keeps its most telling terms, which bounds the work on each candidate.
 _MOST_TERMS = 160
 _MEMBERSHIP = np.eye(len(Sort))
@@ -29,7 +31,9 @@ class Lexical:
         if not visible.all():
             term, chunk, counts = term[visible], chunk[visible], counts[visible]
         holders = np.bincount(term, minlength=len(query.terms))
-        weights = np.log1p((view.chunk_count - holders + 0.5) / (holders + 0.5)) * np.sqrt(query.repeats)
+        weights = np.log1p((view.chunk_count + UNSEEN_CHUNKS - holders + 0.5) / (holders + 0.5)) * np.sqrt(
+            query.repeats
+        )
 
         self.asked = np.bincount(query.sorts, weights, len(Sort))
         """The weight of each sort of term in the query, found or not."""

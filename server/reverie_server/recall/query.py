@@ -2,60 +2,22 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from datetime import datetime
 from enum import IntEnum
-from functools import lru_cache
 
 import numpy as np
 
-from reverie_server.text import dates, terms
+from reverie_server.text import asking, dates, persons, sessions, terms
+from reverie_server.text.sessions import SessionMention
 from reverie_server.text.terms import Terms
 
 _QUOTED = re.compile(r"[\"“「《`]([^\"“”「」《》`\n]{1,200})[\"”」》`]")
-_ASKS_WHEN = re.compile(
-    r"\b(?:when|how long|what (?:time|date|day|year|month))\b|什么时候|哪一?天|何时|多久", re.I
-)
-_SHORT, _LONG = 7, 20
-# Dates further in than this belong to pasted text, not to the question.
-_DATED_CHARACTERS = 600
-
-
-_USERS = ("user", "human")
-_ASSISTANTS = ("assistant", "ai", "bot", "model", "agent")
-_ROLES = (*_USERS, *_ASSISTANTS, "system", "tool")
-_ME = re.compile(r"\b(?:I|[Mm]y)\b|我(?!们)")
-_US = re.compile(r"\b(?:we|our|us)\b|[我咱]们|\b(?:do|can|should) I\b", re.IGNORECASE)
-_YOU = re.compile(
-    r"\byou (?:[a-z]+ed|said|told|gave|wrote|made|found)\b|\bdid you\b|\byour\b|你(?:[说提建给写]|之前|上次)",
-    re.I,
-)
 _UNSPACED = re.compile(f"[{terms.UNSPACED}]")
-
-
-def _ruled_out(text: str) -> tuple[str, ...]:
-    """The roles that cannot have said what is asked for: "what did I say" against "what did you say"."""
-    if _YOU.search(text):
-        return _USERS
-    return _ASSISTANTS if _ME.search(text) and not _US.search(text) else ()
-
-
-def in_first_person(text: str, speakers: tuple[str, ...]) -> str:
-    """The question as its subject would put it. People say "I", so their own name finds what others said."""
-    pattern = _names(speakers)
-    if pattern is None:
-        return text
-    return pattern.sub(
-        lambda name: "我" if not name[0].isascii() and not name[0].istitle() else "my" if name[1] else "I",
-        text,
-    )
-
-
-@lru_cache(maxsize=64)
-def _names(speakers: tuple[str, ...]) -> re.Pattern[str] | None:
-    names = {name for speaker in speakers if speaker not in _ROLES for name in (speaker, speaker.split()[0])}
-    options = "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True) if len(name) > 1)
-    return re.compile(rf"(?<![a-z])(?:{options})(['’]s)?(?![a-z])", re.IGNORECASE) if options else None
+_SHORT, _LONG = 7, 20
+# Times and wording further in than this belong to pasted text, not to the question.
+_READ_CHARACTERS = 600
 
 
 class Sort(IntEnum):
@@ -68,30 +30,43 @@ class Sort(IntEnum):
 
 
 class Query:
-    """`terms`, `sorts` and `repeats` run in parallel, with the words first."""
+    """`terms`, `sorts` and `repeats` run in parallel, with the words first. `session` is the caller's own."""
 
-    def __init__(self, text: str, now: datetime) -> None:
-        self.text = text
-        self.now = now
-        self.dates = dates.mentions(text[:_DATED_CHARACTERS], now.replace(tzinfo=None), looks_back=True)
-        self.asks_when = bool(_ASKS_WHEN.search(text))
-        self.not_said_by = _ruled_out(text)
+    def __init__(self, text: str, now: datetime, session: str = "", as_of: datetime | None = None) -> None:
+        self.text = text = unicodedata.normalize("NFKC", text)
+        self.now, self.session, self.as_of = now, session, as_of
+        # What is in quotes is looked for, not obeyed.
+        head = _QUOTED.sub(lambda phrase: "_" * len(phrase[0]), text[:_READ_CHARACTERS])
+        self.dates = dates.mentions(head, now.replace(tzinfo=None), looks_back=True)
+        self.sessions = sessions.mention(head)
+        self.asks_when = asking.asks_when(head)
+        self.not_said_by = persons.ruled_out(head)
 
         topic = text
-        for mention in reversed(self.dates):
-            topic = f"{topic[: mention.start]} {topic[mention.end :]}"
-        found = Terms(topic)
-        date_words = [word for each in self.dates for word in Terms(text[each.start : each.end]).words]
-        if not found.words and not date_words:
-            found = Terms(topic, keep_stop_words=True)
+        named: list[dates.Mention | SessionMention] = [*self.dates, *filter(None, [self.sessions])]
+        for mention in named:
+            topic = topic[: mention.start] + " " * (mention.end - mention.start) + topic[mention.end :]
+        self.subject = subject = asking.Subject(topic)
         phrases = [Terms(phrase) for phrase in _QUOTED.findall(topic)]
+        subject.words.update(word for phrase in phrases for word in phrase.words)
+        if not (self.dates or self.sessions or subject.words) and subject.recalls_us:
+            self.sessions = SessionMention(-1, -1, 0, 0)
+            subject.points = True
+        self.tense = asking.tense(topic[:_READ_CHARACTERS])
+
+        found = subject.terms
+        if self.names_a_time and not subject.words:
+            found = Terms(subject.hints)
+        elif not found.words:
+            found = Terms(topic) if Terms(topic).words else Terms(topic, leave_out=None)
         words = Counter(found.words)
         # A Chinese word makes about four terms.
-        unspaced = 0 if topic.isascii() else len(_UNSPACED.findall(topic))
+        unspaced = 0 if topic.isascii() else len(_UNSPACED.findall(subject.text))
         self.word_count = max(len(words) - 1.3 * unspaced, unspaced / 2.5)
         self.length = min(max(math.log(max(self.word_count, 1) / _SHORT) / math.log(_LONG / _SHORT), 0), 1)
         """From 0 for a question of a few words to 1 for a paragraph."""
 
+        date_words = [word for each in self.dates for word in Terms(text[each.start : each.end]).words]
         by_sort = {
             Sort.WORD: words,
             Sort.DATE_WORD: [word for word in date_words if word not in words],
@@ -104,3 +79,11 @@ class Query:
         self.terms, self.sorts = np.array(listed, np.int64).reshape(-1, 2).T.copy()
         self.repeats = np.ones(len(listed))
         self.repeats[: len(words)] = list(words.values())
+
+    @property
+    def names_a_time(self) -> bool:
+        return bool(self.dates or self.sessions)
+
+    @property
+    def words(self) -> frozenset[int]:
+        return frozenset(self.terms[self.sorts == Sort.WORD].tolist())

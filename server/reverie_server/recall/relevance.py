@@ -36,6 +36,8 @@ def evidence(ranking: Ranking, logits: Array | None) -> tuple[Features, Features
     whole |= {
         "words_known": known,
         "prior": 1.0,
+        # An identifier that is not there has no near miss.
+        "prior_no_identifier": float(ranking.features["raw_exact_share"]) * (whole["words_exact"] == 0),
         "prior_foreign": float(ranking.feature("raw_foreign")[0]),
         "words_prior": math.log1p(min(ranking.query.word_count, 100)),
         # The more memories, the better the best of them matches by chance.

@@ -7,12 +7,20 @@ import numpy as np
 from reverie_server.index.arrays import Array, best
 from reverie_server.index.tenant import TenantIndex
 from reverie_server.index.view import NEIGHBOUR_STEPS, View
-from reverie_server.recall import candidates, periods
+from reverie_server.recall import candidates, overview
 from reverie_server.recall.candidates import Semantic
+from reverie_server.recall.currency import histories, successors
 from reverie_server.recall.features import Described, Features, describe
 from reverie_server.recall.lexical import Lexical
 from reverie_server.recall.query import Query
 from reverie_server.recall.weights import Weights
+from reverie_server.recall.when import Reading, When
+from reverie_server.text.terms import Terms
+
+# The shapes of question.
+TOPIC, TOPIC_AND_TIME, PERIOD, VAGUE = "topic", "topic_and_time", "period", "vague"
+# What one vote on the same question adds to a fused score.
+_VOTE = 4.0
 
 
 @dataclass(slots=True)
@@ -23,6 +31,9 @@ class Found:
     content_key: int
     span: tuple[int, int]
     previous_key: int
+    superseded_by: int = 0
+    yields_to: int = 0
+    """The key of the statement about the same thing that the question wants, and which goes first."""
 
 
 @dataclass(slots=True)
@@ -31,11 +42,13 @@ class Ranking:
 
     query: Query
     store_size: int
+    shape: str
+    readings: list[Reading]
     found: list[Found] = field(default_factory=list)
     scores: Array = field(default_factory=lambda: np.zeros(0))
     channels: list[list[str]] = field(default_factory=list)
     features: Features = field(default_factory=dict)
-    """Of every candidate; `places` picks out the ranked ones."""
+    """Of every candidate; `places` picks out the ranked ones. Empty when only the time selected."""
     places: Array = field(default_factory=lambda: np.zeros(0, np.intp))
 
     def feature(self, name: str) -> Array:
@@ -47,38 +60,109 @@ class Search:
     """Starts with the words, which need not wait for the query's vector."""
 
     def __init__(self, query: Query, index: TenantIndex, view: View, limit: int) -> None:
-        self.query = query
-        self.view = view
-        self.lexical = Lexical(query, index.postings, view)
-        self.periods = periods.spans(query, view)
+        self.query, self.view = query, view
+        self._index, self._limit = index, limit
         self._depth = max(candidates.DEPTH, limit)
+        self.shape = TOPIC
+        self.when: When | None = None
+        self._speakers: list[str] = []
+        if query.names_a_time:
+            # "What did Ana say on Friday?" has no topic either.
+            names = {name: set(Terms(name).words) for name in view.main_speakers}
+            self._speakers = [name for name, words in names.items() if words & query.subject.words]
+            alone = not query.subject.words.difference(*names.values())
+            self.shape = TOPIC_AND_TIME if not alone else VAGUE if query.subject.points else PERIOD
+            self.when = When(query, view, alone=alone)
+        self.lexical = Lexical(query, index.postings, view)
         self.channels = candidates.by_words(view, self.lexical, self._depth)
+        self._votes = {index.row_of.get(key, 0): vote for key, vote in index.votes.on(query.text).items()}
+        if liked := [row for row, vote in self._votes.items() if vote > 0 and view.mask[row]]:
+            self.channels["feedback"] = np.array(liked)
+
+    @property
+    def has_topic(self) -> bool:
+        return self.shape in (TOPIC, TOPIC_AND_TIME)
 
     def describe(self, semantic: Semantic | None) -> Described:
-        self.channels |= candidates.by_meaning_and_time(
-            self.view, self.lexical, semantic, self.periods, self._depth
-        )
+        when = self.when if self.when and self.when.spans else None
+        self.channels |= candidates.by_meaning_and_time(self.view, self.lexical, semantic, when, self._depth)
         self.channels["context"] = candidates.by_context(self.view, self.channels)
+        self.channels["successor"] = successors(self.query, self.view, semantic, self.channels)
         proposed = np.concatenate(list(self.channels.values()))
-        return describe(self.query, self.view, self.lexical, semantic, self.periods, proposed)
+        return describe(self.query, self.view, self.lexical, semantic, when, proposed)
 
-    def rank(self, described: Described, fusion: Weights, count: int, *, explain: bool = False) -> Ranking:
-        ranking = Ranking(self.query, len(self.view.members), features=described.features)
+    def rank(
+        self, semantic: Semantic | None, fusion: Weights, count: int, *, explain: bool = False
+    ) -> Ranking:
+        described = self.describe(semantic)
+        ranking = self._ranking()
         rows = described.scope.candidates
         if not len(rows):
             return ranking
+        ranking.features = described.features
         scores = fusion.score(described.features, len(rows), self.query.length)
         # The caller's project wins a tie with a global memory.
         scores += 1e-3 * (self.view.rows.project[rows] != 0)
-        ranking.places = order = best(scores, count)
+        if self._votes:
+            ranking.features["feedback"] = _VOTE * np.array(
+                [self._votes.get(row, 0) for row in rows.tolist()]
+            )
+            scores += ranking.features["feedback"]
+        order = best(scores, len(rows))
+        told = histories(
+            self.query, self.view, self.when, semantic, described, order, self.channels["successor"]
+        )
+        count = max(
+            [count, *(int((order == each).argmax()) + 1 for history in told for each in history.members)]
+        )
+        ranking.places = order = order[:count]
         ranking.scores = scores[order]
         ranking.found = self._found(rows[order], described.scope.best_chunks(order, described.chunk_scores))
+
+        found_at = dict(zip(order.tolist(), ranking.found, strict=True))
+        for history in told:
+            members = [found_at[each] for each in history.members]
+            for member in members:
+                member.yields_to = members[history.wanted].key
+            for member in members[: history.current]:
+                member.superseded_by = members[history.current].key
         if explain:
             proposers = {name: set(members.tolist()) for name, members in self.channels.items()}
             ranking.channels = [
                 [name for name in proposers if row in proposers[name]] for row in rows[order].tolist()
             ]
         return ranking
+
+    def survey(self) -> Ranking:
+        """For a question without a topic: the period in order, or what is most telling in it."""
+        assert self.when
+        view, ranking = self.view, self._ranking()
+        members = self.when.within
+        if self.query.subject.asks_what_happened:
+            members = members | (self.when.about > 0.99)
+        if self._speakers:
+            members = members & view.speaker_numbers(self._speakers)[view.rows.speaker]
+        rows = members.nonzero()[0]
+        scores = np.zeros(len(rows))
+        if len(rows) > (self._limit if self.shape == PERIOD else 0):
+            hint = np.zeros(view.rows.size)
+            if self.query.subject.hints and not self._speakers:
+                hint = np.maximum.reduceat(self.lexical.bm25, view.rows.first_chunk)
+                hint = hint / max(hint[rows].max(), 1e-9)
+            rows, scores = overview.most_telling(
+                view, self._index.vectors, rows, hint, spread=self.shape == PERIOD
+            )
+        if self.shape == PERIOD:
+            rows = overview.in_order(view, rows[: self._limit])
+            scores = np.zeros(len(rows))
+        rows, ranking.scores = rows[: 2 * self._limit], scores[: 2 * self._limit]
+        ranking.found = self._found(rows, view.rows.first_chunk[rows])
+        ranking.channels = [["time"]] * len(rows)
+        return ranking
+
+    def _ranking(self) -> Ranking:
+        readings = self.when.readings if self.when else []
+        return Ranking(self.query, len(self.view.members), self.shape if readings else TOPIC, readings)
 
     def _found(self, rows: Array, chunks: Array) -> list[Found]:
         view = self.view

@@ -49,3 +49,7 @@ def table(features: Named, names: Sequence[str], count: int) -> Array:
 @cache
 def shipped() -> dict[str, Weights]:
     return {name: Weights(by_name) for name, by_name in json.loads(WEIGHTS_FILE.read_bytes()).items()}
+
+
+def fusion(*, with_vectors: bool) -> Weights:
+    return shipped()["fusion_vectors" if with_vectors else "fusion"]

@@ -144,9 +144,9 @@ def _explained() -> Iterator[None]:
 
 def _explanation(message: str) -> ReverieError | None:
     if "disk is full" in message:
-        return StorageFullError("the disk is full, so nothing was stored; free some space and try again")
+        return StorageFullError("the disk is full, so nothing was changed; free some space and try again")
     if "I/O error" in message or "unable to open" in message or "readonly" in message:
-        return StorageFullError(f"nothing was stored ({message}); check the disk's space, quota and access")
+        return StorageFullError(f"nothing was changed ({message}); check the disk's space, quota and access")
     if "malformed" in message or "not a database" in message:
         return StoreDamagedError(f"the database file is damaged ({message}); run `reverie check`")
     return None

@@ -1,6 +1,7 @@
 """Every query that reads one tenant's rows."""
 
 import itertools
+import json
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ from reverie_server.store import codec
 from reverie_server.store.schema import (
     changes,
     contents,
+    feedback,
     memories,
     project_aliases,
     projects,
@@ -82,6 +84,12 @@ _VECTORS = (
     .where(_KEPT)
 )
 _VECTORS_BY_KEY = _VECTORS.where(memories.c.key.in_(_VALUES))
+_VOTES = (
+    select(*feedback.c["content_key", "data", "checksum"])
+    .where(feedback.c.tenant_id == _TENANT)
+    .order_by(feedback.c.id)
+)
+_VOTES_BY_KEY = _VOTES.where(feedback.c.content_key.in_(_VALUES))
 _CHANGES = select(*changes.c["position", "subject", "key"]).where(
     changes.c.tenant_id == _TENANT, changes.c.position > bindparam("after")
 )
@@ -134,6 +142,13 @@ class Reader:
         for key, data, checksum in self._all_or(_VECTORS, _VECTORS_BY_KEY, keys, space):
             if codec.intact(data, checksum):
                 yield key, data
+
+    def votes(self, keys: Collection[int] | None = None) -> Iterator[tuple[int, str, bool]]:
+        """Memory key, query and whether it was useful; each memory's in the order cast."""
+        for key, data, checksum in self._all_or(_VOTES, _VOTES_BY_KEY, keys, ""):
+            if codec.intact(data, checksum):
+                query, useful = json.loads(data)
+                yield key, query, useful
 
     def changes(self, after: int) -> Sequence[Row[int, str, int]]:
         return self._rows(_CHANGES, after=after)

@@ -2,7 +2,7 @@
 
 Keys are positions in the tenant's change log, and times are microseconds since 1970.
 
-Only `contents`, `terms` and `vectors` hold words or anything made from them. Rows are appended to them in
+Only `contents`, `terms`, `vectors` and `feedback` hold words or anything made from them. Rows are appended in
 rowid order, and erased by writing zeros of the same length: SQLite then never moves a row, which is how
 stale copies would be left in its pages.
 """
@@ -130,8 +130,11 @@ revisions = Table(
 contents = _appended("contents")
 terms = _appended("terms", _required("stamp", Text))
 vectors = _appended("vectors", _required("stamp", Text))
+# A question, and whether the memory was useful for it. `content_key` is the memory's own key.
+feedback = _appended("feedback")
 
-# `subject` is memory, vectors, project, token or tenant. A change set is named by its first position.
+# `subject` is memory, vectors, feedback, project, merge, token or tenant.
+# A change set is named by its first position.
 changes = Table(
     "changes",
     metadata,

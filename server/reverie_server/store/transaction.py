@@ -14,6 +14,7 @@ from reverie_server.store.reader import Reader
 from reverie_server.store.schema import (
     changes,
     contents,
+    feedback,
     memories,
     project_aliases,
     projects,
@@ -28,6 +29,7 @@ from reverie_server.store.schema import (
 
 # What a row of the log is about.
 MEMORY, VECTORS, PROJECT, MERGE, TOKEN, TENANT = "memory", "vectors", "project", "merge", "token", "tenant"
+FEEDBACK = "feedback"
 
 _RETRY_WINDOW = 7 * clock.DAY
 _TENANT: BindParameter[int] = bindparam("tenant")
@@ -94,13 +96,22 @@ class Transaction(Reader):
         self._add(revisions, memory_key=memory.key, change_set=self._change_set, **revised)
 
     def blank(self, memory: Memory) -> None:
-        """Overwrites the text, terms and vectors of every revision."""
+        """Overwrites the text, terms and vectors of every revision, and the questions voted on."""
         revised = select(revisions.c.content_key).where(
             revisions.c.tenant_id == self.tenant, revisions.c.memory_key == memory.key
         )
         keys = set(self.connection.scalars(revised))
-        for table in (contents, terms, vectors):
+        for table in (contents, terms, vectors, feedback):
             self._zero(table, keys)
+        self._log(FEEDBACK, memory.key)
+
+    def add_vote(self, memory: Memory, query: str, useful: bool) -> None:
+        self._log(FEEDBACK, memory.key)
+        self._add(
+            feedback,
+            content_key=memory.key,
+            **codec.sealed(json.dumps([query, useful], ensure_ascii=False).encode()),
+        )
 
     def put_terms(self, stamp: str, by_content: Mapping[int, bytes]) -> None:
         self._replace(terms, stamp, by_content)

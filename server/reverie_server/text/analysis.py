@@ -1,5 +1,6 @@
 """Everything that the index needs from a memory's text, packed for storage."""
 
+import itertools
 import struct
 from collections import Counter
 from datetime import datetime
@@ -9,41 +10,47 @@ import numpy as np
 
 from reverie_server.domain import clock
 from reverie_server.domain.memory import Content
-from reverie_server.text import chunks, dates, terms
+from reverie_server.text import chunks, dates, statements, terms
 from reverie_server.text.terms import Terms
 from reverie_server.text.traits import Trait, substance, traits
 
 # Stored terms carry this stamp, and are made again when it changes. Raise the first number with any
 # change to terms, dates or the layout below.
-ANALYSER = f"1.{chunks.VERSION}/{terms.STEMMER_VERSION}"
+ANALYSER = f"2.{chunks.VERSION}/{terms.STEMMER_VERSION}"
 
 CHUNK = np.dtype([("start", "<i4"), ("end", "<i4"), ("words", "<i4"), ("postings", "<i4")])
 POSTING = np.dtype([("term", "<i8"), ("count", "u1")])
-_HEADER = struct.Struct("<HIHBqq")
+PERIOD = np.dtype([("start", "<i8"), ("end", "<i8")])
+_HEADER = struct.Struct("<HBqqqqHHI")
+_MOST_PERIODS = 12
 _DATED_CHARACTERS = 4000
 
 
 class Analysis(NamedTuple):
-    """`named` is a period that the text names, counted from the memory's own time, or zeros."""
+    """`slot` to `changed` come from `statements`. `named` holds the periods that the text names, counted
+    from the memory's own time. It, `chunks` and `postings` are arrays of PERIOD, CHUNK and POSTING."""
 
     traits: int
     substance: int
-    named: tuple[int, int]
+    slot: int
+    value: int
+    vocabulary: int
+    changed: int
     speaker: str
+    named: bytes
     chunks: bytes
     postings: bytes
 
     def pack(self) -> bytes:
-        speaker = self.speaker.encode()
-        header = _HEADER.pack(len(speaker), len(self.chunks), self.traits, self.substance, *self.named)
-        return header + speaker + self.chunks + self.postings
+        parts = (self.speaker.encode(), self.named, self.chunks)
+        return b"".join((_HEADER.pack(*self[:6], *map(len, parts)), *parts, self.postings))
 
     @staticmethod
     def unpack(data: bytes) -> "Analysis":
-        speaker_size, chunks_size, traits, substance, start, end = _HEADER.unpack_from(data)
-        first = _HEADER.size + speaker_size
-        speaker, split = data[_HEADER.size : first].decode(), first + chunks_size
-        return Analysis(traits, substance, (start, end), speaker, data[first:split], data[split:])
+        header = _HEADER.unpack_from(data)
+        first, second, third, fourth = itertools.accumulate(header[6:], initial=_HEADER.size)
+        speaker = data[first:second].decode()
+        return Analysis._make((*header[:6], speaker, data[second:third], data[third:fourth], data[fourth:]))
 
 
 def analyse(content: Content, time: datetime) -> Analysis:
@@ -57,7 +64,7 @@ def analyse(content: Content, time: datetime) -> Analysis:
         found = Terms(text[start:end])
         vocabulary.update(found.words)
         if not found.words:
-            found = Terms(text[start:end], keep_stop_words=True)
+            found = Terms(text[start:end], leave_out=None)
         words = found.words + speaker
         others = found.pairs + found.exact
         if start == 0:
@@ -67,12 +74,15 @@ def analyse(content: Content, time: datetime) -> Analysis:
         postings += [(term, min(count, 255)) for term, count in counts.items()]
         rows.append((start, end, len(words), len(counts)))
 
-    named = _named_period(text, time)
+    named = _named_periods(text, time)
     return Analysis(
-        traits(text) + Trait.NAMES_A_TIME.value * any(named),
+        traits(text) + Trait.NAMES_A_TIME.value * bool(named),
         min(substance(vocabulary), 255),
-        named,
+        *statements.statement(text, content.speaker),
+        statements.signature(vocabulary),
+        statements.signature(statements.changed_words(text)),
         terms.fold(content.speaker),
+        np.array(named, PERIOD).tobytes(),
         np.array(rows, CHUNK).tobytes(),
         np.array(postings, POSTING).tobytes(),
     )
@@ -95,14 +105,7 @@ def _facets(content: Content, heading: list[int], speaker: list[int]) -> list[in
     ]
 
 
-def _named_period(text: str, time: datetime) -> tuple[int, int]:
+def _named_periods(text: str, time: datetime) -> list[tuple[int, ...]]:
     found = dates.mentions(text[:_DATED_CHARACTERS], time.replace(tzinfo=None), looks_back=False)
-    if not found:
-        return 0, 0
-    # "Today" adds nothing to the memory's own time, so another day is worth more.
-    elsewhere = [
-        each for each in found if not each.period.start <= time.replace(tzinfo=None) < each.period.end
-    ]
-    period = (elsewhere or found)[0].period
-    start, end = (clock.micros(edge.replace(tzinfo=time.tzinfo)) for edge in (period.start, period.end))
-    return start, end
+    periods = list(dict.fromkeys((each.period.start, each.period.end) for each in found))[:_MOST_PERIODS]
+    return [tuple(clock.micros(edge.replace(tzinfo=time.tzinfo)) for edge in edges) for edges in periods]

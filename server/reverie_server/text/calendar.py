@@ -11,11 +11,15 @@ SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
 
 @dataclass(frozen=True, slots=True)
 class Period:
-    """From `start` up to `end`, on the speaker's own clock. `yearless` means that the year was guessed."""
+    """From `start` up to `end`, on the speaker's own clock.
+
+    `yearless` means that the year was guessed, and `rough` that the speaker was guessing.
+    """
 
     start: datetime
     end: datetime
     yearless: bool = False
+    rough: bool = False
 
     def widened(self, by: timedelta) -> "Period":
         return replace(self, start=self.start - by, end=self.end + by)
@@ -74,7 +78,7 @@ class Today:
             then = self.now - timedelta(**{f"{name}s": count})
             return Period(then, then).widened(max(timedelta(minutes=30), (self.now - then) / 2))
         if rough:
-            return Period(self.unit(name, -count - 2).start, self.unit(name, -1).end)
+            return Period(self.unit(name, -count - 2).start, self.unit(name, -1).end, rough=True)
         if name == "week":
             return self.unit("day", -7 * count).widened(timedelta(days=3))
         return self.unit(name, -count)

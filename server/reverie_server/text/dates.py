@@ -20,16 +20,18 @@ _REACH = 48
 _JOINER = re.compile(r" ?(?:to|through|thru|until|till|[-–~到至]) ?(?:the )?", re.IGNORECASE)
 _BARE_END = re.compile(rf" (?:and|to|through|until) ({dates_english.MONTH})\b", _ENGLISH_FLAGS)
 _BETWEEN = re.compile(r"between (?:the )?$", re.IGNORECASE)
+_SIDE = re.compile(r"\b(before|prior to|after) (?:the )?$", re.IGNORECASE)
 _SINCE = re.compile(r"\bsince (?:the )?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """A period, and the characters that name it."""
+    """A period, and the characters that name it. `side` is -1 after "before", and 1 after "after"."""
 
     period: Period
     start: int
     end: int
+    side: int = 0
 
 
 def mentions(text: str, now: datetime, *, looks_back: bool) -> list[Mention]:
@@ -107,4 +109,8 @@ def _extended(text: str, mention: Mention, today: Today) -> Mention:
         )
     if (end := _BARE_END.match(text, mention.end)) and (month := _matches(f"in {end[1]}", today)):
         return Mention(_range(mention.period, month[0].period), mention.start, end.end())
+    if side := _SIDE.search(text, max(0, mention.start - 14), mention.start):
+        return replace(mention, start=side.start(), side=1 if side[1].lower() == "after" else -1)
+    if (word := text[mention.end : mention.end + 2]) in ("之前", "以前", "之后", "以后"):
+        return replace(mention, end=mention.end + 2, side=1 if "后" in word else -1)
     return mention

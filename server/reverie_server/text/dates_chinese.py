@@ -100,7 +100,9 @@ RULES: list[tuple[str, Rule]] = [
     (rf"(?<![每一两三四几\d])(){_WEEK}([一二三四五六日天末])(?![起共直些次])", _week),
     (r"(?<![以之目提然最说证聪])(大前|前|昨|今|明|后)天(早上|上午|下午|晚上)?", _day),
     (r"(昨|今|明)(?:日|(早|晚))", _day),
-    (r"前[几两些]天", lambda today: today.ago(5, "day", rough=True)),
+    (r"刚才", lambda today: today.past(2, "hour")),
+    (r"前段时间|前一?阵子?", lambda today: today.ago(4, "week", rough=True)),
+    (r"前[几两些]天|(?<![到在从])那天", lambda today: today.ago(5, "day", rough=True)),
     (
         rf"{_NUMBER}{_UNIT}[以之]?前",
         lambda today, count, unit: today.ago(number(count), _UNITS[unit], is_rough(count)),
@@ -111,4 +113,4 @@ RULES: list[tuple[str, Rule]] = [
     ),
 ]
 
-CUE = "[年月天日周季早晚]|星期|礼拜|小时|分钟"
+CUE = "[年月天日周季早晚]|星期|礼拜|小时|分钟|刚才|前[段一阵]"

@@ -30,7 +30,7 @@ _WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _DAY_PART = "morning|afternoon|evening|night"
 _UNIT = "minute|hour|day|week|month|year"
 _SHARE = rf"(?:({'|'.join(_SHARES)})(?: of| in)?[- ])"
-_LEAD = "in|during|since|before|after|until|throughout|around"
+_LEAD = "in|during|since|before|after|until|throughout|around|as of"
 # "May" and "march" are verbs, and several months are names: alone, a month needs one of these beside it.
 _LED = "|".join(rf"(?<=\b{word} )" for word in _LEAD.split("|"))
 _NOT_A_COUNT = r"(?![.,:]?\d| ?%| (?:ms|px|[kmg]b|(?!was\b|is\b|has\b|as\b|does\b)[a-z]+s)\b)"
@@ -107,10 +107,15 @@ RULES: list[tuple[str, Rule]] = [
     (r"(?:the )?day after tomorrow", lambda today: today.unit("day", 2)),
     (rf"yesterday(?: ({_DAY_PART}))?", lambda today, part: today.day_part(-1, part)),
     (rf"tomorrow(?: ({_DAY_PART}))?", lambda today, part: today.day_part(1, part)),
-    (r"(?:earlier )?(?:today|this (morning|afternoon|evening))", lambda today, part: today.day_part(0, part)),
+    (
+        r"(?:earlier )?(?:today|(?:this|(?<=earlier )in the) (morning|afternoon|evening))",
+        lambda today, part: today.day_part(0, part),
+    ),
     (r"tonight", lambda today: today.day_part(0, "night")),
     (r"last night", lambda today: today.day_part(-1, "night")),
-    (r"the other day", lambda today: today.ago(5, "day", rough=True)),
+    (r"just now|a (?:moment|minute|little while) ago", lambda today: today.past(2, "hour")),
+    (r"the other week|a while (?:ago|back)", lambda today: today.ago(4, "week", rough=True)),
+    (r"the other (?:day|night)", lambda today: today.ago(5, "day", rough=True)),
     (
         rf"({COUNT}) ({_UNIT}|weekend)s? (?:ago|back)",
         lambda today, count, unit: today.ago(number(count), unit, is_rough(count)),
@@ -132,6 +137,6 @@ RULES: list[tuple[str, Rule]] = [
 
 # Every rule needs one of these, and most text has none.
 CUE = (
-    r"\d{4}|day|night|week|month|year|quarter|ago\b|back\b|hour|minute|morning|noon|evening"
+    r"\d{4}|day|night|week|month|year|quarter|ago\b|back\b|just now|hour|minute|morning|noon|evening"
     rf"|\b(?:{MONTH}|{'|'.join(SEASONS)}|mon|tues?|thu|thurs?|fri)\b"
 )

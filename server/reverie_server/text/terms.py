@@ -26,7 +26,7 @@ _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _IS_HAN = re.compile(f"[{_HAN}]")
 # Characters that carry grammar or ask a question. They still count inside pairs.
-_HAN_STOP = frozenset("的了是在我你他她它们这那有和与及就都也还吗呢吧啊么什哪怎个些为被把对从于之其并或而")
+HAN_STOP = frozenset("的了是在我你他她它们这那有和与及就都也还吗呢吧啊么什哪怎个些为被把对从于之其并或而")
 _MASK = (1 << 63) - 1
 _LONGEST_TOKEN = 200
 
@@ -55,7 +55,8 @@ class Terms:
 
     __slots__ = ("exact", "pairs", "words")
 
-    def __init__(self, text: str, *, keep_stop_words: bool = False) -> None:
+    def __init__(self, text: str, *, leave_out: frozenset[int] | None = frozenset()) -> None:
+        """`leave_out` names words to skip besides the stop words; None keeps even those."""
         self.words: list[int] = []
         self.exact: list[int] = []
         sequence: list[int] = []
@@ -63,11 +64,12 @@ class Terms:
         tokens = _ASCII_TOKEN.findall(text) if plain else _TOKEN.findall(unicodedata.normalize("NFKC", text))
         for run, token in tokens:
             words, exact, ordered = (
-                _unspaced(run) if run else _spaced(token[:_LONGEST_TOKEN], keep_stop_words)
+                _unspaced(run) if run else _spaced(token[:_LONGEST_TOKEN], leave_out is None)
             )
-            self.words += words
-            self.exact += exact
-            sequence += ordered
+            if not (leave_out and len(words) == 1 and words[0] in leave_out):
+                self.words += words
+                self.exact += exact
+                sequence += ordered
         self.pairs = [join(*pair) for pair in itertools.pairwise(sequence)]
 
 
@@ -108,7 +110,7 @@ def _unspaced(run: str) -> _Analysed:
     singles = tuple(
         term
         for term, character in zip(characters, run, strict=True)
-        if character not in _HAN_STOP and (len(run) == 1 or _IS_HAN.match(character))
+        if character not in HAN_STOP and (len(run) == 1 or _IS_HAN.match(character))
     )
     return doubles + singles, (), doubles or singles
 

@@ -3,7 +3,7 @@
 import re
 from enum import IntFlag
 
-from reverie_server.text import language
+from reverie_server.text import language, statements
 from reverie_server.text.english import BASE_FORMS, SMALL_TALK
 from reverie_server.text.terms import Terms
 
@@ -20,6 +20,9 @@ class Trait(IntFlag):
     HAS_NAME = 64
     NAMES_A_TIME = 128
     FOREIGN = 256
+    CHANGES = 512
+    """Says that something is no longer as it was."""
+    HAS_WEEKDAY = 1024
 
 
 _PAST = rf"(?:[a-z]+ed|{'|'.join(BASE_FORMS)}|had|did|was|been)"
@@ -31,6 +34,8 @@ _PATTERNS = {
     Trait.REPORTS: re.compile(
         rf"\b(?:I|[Ww]e)(?:['’]ve| have)? (?:[a-z]+ly |just |also |even )?{_PAST}\b|已经?|刚"
     ),
+    Trait.CHANGES: statements.CHANGES,
+    Trait.HAS_WEEKDAY: statements.WEEKDAY,
     Trait.HAS_NUMBER: re.compile(r"\d"),
     Trait.HAS_NAME: re.compile(r"[a-z] [A-Z][a-z]|[\"“《`]"),
 }

@@ -21,6 +21,7 @@ from reverie_server.write import projects
 from reverie_server.write.checks import checked, is_blank
 from reverie_server.write.lookup import find_memory
 
+_VOTED_CHARACTERS = 2000
 # No letters that read as digits, since people copy ids by eye.
 _ID_ALPHABET = bytes.maketrans(bytes(range(256)), b"0123456789abcdefghjkmnpqrstvwxyz" * 8)
 
@@ -90,6 +91,14 @@ class Writer:
         if erase:
             self._store.database.flush_journal()
         return written
+
+    def vote(self, call: Call, ref: MemoryRef, query: str, *, useful: bool) -> None:
+        def work(transaction: Transaction) -> list[Written]:
+            memory = find_memory(transaction, ref)
+            transaction.add_vote(memory, query[:_VOTED_CHARACTERS], useful)
+            return [Written("created", memory)]
+
+        self._once(call, work)
 
     def _put(
         self, call: Call, project: ProjectRef, batch: Sequence[_Prepared | None], *, revive: bool

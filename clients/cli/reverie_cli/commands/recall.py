@@ -11,7 +11,7 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from reverie_cli import arguments
-from reverie_cli.rendering import say_hit
+from reverie_cli.rendering import say_hit, say_reading
 from reverie_cli.service import connect
 from reverie_cli.terminal import say, say_reply, warn_each
 
@@ -24,6 +24,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--min-relevance", type=float, metavar="R", help="from 0 to 1; 0 keeps every hit")
     parser.add_argument("--explain", action="store_true", help="show each channel's part in a hit")
     parser.add_argument("--now", metavar="ISO", help="the moment of asking, for words such as 'yesterday'")
+    parser.add_argument("--as-of", metavar="ISO", help="answer with what was true at this time")
+    parser.add_argument("--current-session", metavar="NAME", help="the session that 'last time' skips")
+    parser.add_argument("--neighbours", type=int, metavar="N", help="also show N turns around each hit")
     arguments.add_filters(parser)
 
 
@@ -36,12 +39,17 @@ def run(args: Namespace) -> None:
             min_relevance=args.min_relevance,
             explain=args.explain,
             now=args.now,
+            as_of=args.as_of,
+            current_session=args.current_session,
+            neighbours=args.neighbours,
             **arguments.filters(args),
             **arguments.place(args),
         )
     if args.json:
         say_reply(found)
         return
+    for reading in found.times:
+        say_reading(reading)
     for hit in found.hits:
         say_hit(hit)
     if not found.hits:

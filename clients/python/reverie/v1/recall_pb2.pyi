@@ -34,6 +34,9 @@ class RecallRequest(_message.Message):
     NOW_FIELD_NUMBER: _builtins.int
     TZ_FIELD_NUMBER: _builtins.int
     EXPLAIN_FIELD_NUMBER: _builtins.int
+    AS_OF_FIELD_NUMBER: _builtins.int
+    CURRENT_SESSION_FIELD_NUMBER: _builtins.int
+    NEIGHBOURS_FIELD_NUMBER: _builtins.int
     query: _builtins.str
     """Plain text, never syntax. At most 64 KiB, and not blank."""
     project: _builtins.str
@@ -51,6 +54,12 @@ class RecallRequest(_message.Message):
     """The caller's IANA zone. Default: the offset of `now`, or else the service's zone."""
     explain: _builtins.bool
     """Fill in each hit's `explanation`, and `timings`."""
+    as_of: _builtins.str
+    """Answer as at this time: later events are left out. A date alone means the end of that day."""
+    current_session: _builtins.str
+    """The session that the caller is in, which "last time" skips."""
+    neighbours: _builtins.int
+    """Also return this many turns on either side of each hit, up to 20."""
     @_builtins.property
     def workspace(self) -> _memory_pb2.Workspace: ...
     @_builtins.property
@@ -71,10 +80,13 @@ class RecallRequest(_message.Message):
         now: _builtins.str = ...,
         tz: _builtins.str = ...,
         explain: _builtins.bool = ...,
+        as_of: _builtins.str = ...,
+        current_session: _builtins.str = ...,
+        neighbours: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "_min_relevance", b"_min_relevance", "filter", b"filter", "limit", b"limit", "min_relevance", b"min_relevance", "workspace", b"workspace"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "_min_relevance", b"_min_relevance", "all_projects", b"all_projects", "effort", b"effort", "explain", b"explain", "filter", b"filter", "limit", b"limit", "min_relevance", b"min_relevance", "now", b"now", "project", b"project", "query", b"query", "tz", b"tz", "workspace", b"workspace"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "_min_relevance", b"_min_relevance", "all_projects", b"all_projects", "as_of", b"as_of", "current_session", b"current_session", "effort", b"effort", "explain", b"explain", "filter", b"filter", "limit", b"limit", "min_relevance", b"min_relevance", "neighbours", b"neighbours", "now", b"now", "project", b"project", "query", b"query", "tz", b"tz", "workspace", b"workspace"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
     _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
@@ -114,9 +126,15 @@ class RecallResponse(_message.Message):
     HITS_FIELD_NUMBER: _builtins.int
     DEGRADED_FIELD_NUMBER: _builtins.int
     TIMINGS_FIELD_NUMBER: _builtins.int
+    SHAPE_FIELD_NUMBER: _builtins.int
+    TIMES_FIELD_NUMBER: _builtins.int
+    shape: _builtins.str
+    """How the question was taken: topic, topic_and_time (the time is favoured), period (everything of that
+    time, or its most telling memories) or vague (what that time was about).
+    """
     @_builtins.property
     def hits(self) -> _containers.RepeatedCompositeFieldContainer[Global___Hit]:
-        """Best first."""
+        """Best first; for a period, in the order of events."""
 
     @_builtins.property
     def degraded(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -126,20 +144,107 @@ class RecallResponse(_message.Message):
     def timings(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
         """Milliseconds by stage, with `explain`."""
 
+    @_builtins.property
+    def times(self) -> _containers.RepeatedCompositeFieldContainer[Global___TimeReading]:
+        """How each time in the question was read."""
+
     def __init__(
         self,
         *,
         hits: _abc.Iterable[Global___Hit] | None = ...,
         degraded: _abc.Iterable[_builtins.str] | None = ...,
         timings: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
+        shape: _builtins.str = ...,
+        times: _abc.Iterable[Global___TimeReading] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["degraded", b"degraded", "hits", b"hits", "timings", b"timings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["degraded", b"degraded", "hits", b"hits", "shape", b"shape", "times", b"times", "timings", b"timings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RecallResponse: _TypeAlias = RecallResponse  # noqa: Y015
+
+@_typing.final
+class TimeReading(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    START_TIME_FIELD_NUMBER: _builtins.int
+    END_TIME_FIELD_NUMBER: _builtins.int
+    SESSIONS_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """The words of the question; empty when the last session was only implied."""
+    start_time: _builtins.str
+    """On the caller's clock, from the start up to the end. Empty when no session fits."""
+    end_time: _builtins.str
+    @_builtins.property
+    def sessions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For a reference to sessions, their names."""
+
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        start_time: _builtins.str = ...,
+        end_time: _builtins.str = ...,
+        sessions: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "sessions", b"sessions", "start_time", b"start_time", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TimeReading: _TypeAlias = TimeReading  # noqa: Y015
+
+@_typing.final
+class FeedbackRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REF_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    USEFUL_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    query: _builtins.str
+    """The question that found it. Its first 2,000 characters are kept until the memory is erased."""
+    useful: _builtins.bool
+    """Required."""
+    request_id: _builtins.str
+    @_builtins.property
+    def ref(self) -> _memory_pb2.MemoryRef: ...
+    def __init__(
+        self,
+        *,
+        ref: _memory_pb2.MemoryRef | None = ...,
+        query: _builtins.str = ...,
+        useful: _builtins.bool | None = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_useful", b"_useful", "ref", b"ref", "useful", b"useful"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_useful", b"_useful", "query", b"query", "ref", b"ref", "request_id", b"request_id", "useful", b"useful"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__useful: _TypeAlias = _typing.Literal["useful"]  # noqa: Y015
+    _WhichOneofArgType__useful: _TypeAlias = _typing.Literal["_useful", b"_useful"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__useful) -> _WhichOneofReturnType__useful | None: ...
+
+Global___FeedbackRequest: _TypeAlias = FeedbackRequest  # noqa: Y015
+
+@_typing.final
+class FeedbackResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FeedbackResponse: _TypeAlias = FeedbackResponse  # noqa: Y015
 
 @_typing.final
 class Hit(_message.Message):
@@ -149,14 +254,30 @@ class Hit(_message.Message):
     RELEVANCE_FIELD_NUMBER: _builtins.int
     SNIPPET_FIELD_NUMBER: _builtins.int
     EXPLANATION_FIELD_NUMBER: _builtins.int
+    SUPERSEDED_BY_FIELD_NUMBER: _builtins.int
+    DUPLICATES_FIELD_NUMBER: _builtins.int
+    BEFORE_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
     relevance: _builtins.float
     """From 0 to 1, comparable between queries."""
     snippet: _builtins.str
     """The part of the text that matched."""
+    superseded_by: _builtins.str
+    """The id of a newer statement about the same thing, if this one seems outdated."""
     @_builtins.property
     def memory(self) -> _memory_pb2.Memory: ...
     @_builtins.property
     def explanation(self) -> Global___Explanation: ...
+    @_builtins.property
+    def duplicates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of hits that say the same, and were folded into this one."""
+
+    @_builtins.property
+    def before(self) -> _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]:
+        """With `neighbours`, in the order spoken."""
+
+    @_builtins.property
+    def after(self) -> _containers.RepeatedCompositeFieldContainer[_memory_pb2.Memory]: ...
     def __init__(
         self,
         *,
@@ -164,10 +285,14 @@ class Hit(_message.Message):
         relevance: _builtins.float = ...,
         snippet: _builtins.str = ...,
         explanation: Global___Explanation | None = ...,
+        superseded_by: _builtins.str = ...,
+        duplicates: _abc.Iterable[_builtins.str] | None = ...,
+        before: _abc.Iterable[_memory_pb2.Memory] | None = ...,
+        after: _abc.Iterable[_memory_pb2.Memory] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["explanation", b"explanation", "memory", b"memory"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["explanation", b"explanation", "memory", b"memory", "relevance", b"relevance", "snippet", b"snippet"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "duplicates", b"duplicates", "explanation", b"explanation", "memory", b"memory", "relevance", b"relevance", "snippet", b"snippet", "superseded_by", b"superseded_by"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -227,7 +352,7 @@ class Explanation(_message.Message):
     """The score that orders the hits; comparable only within one reply."""
     @_builtins.property
     def channels(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The channels that proposed it: keyword, bm25, vector, time, recent or context."""
+        """The channels that proposed it: keyword, bm25, vector, time, recent, context, successor or feedback."""
 
     @_builtins.property
     def contributions(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:

@@ -40,6 +40,11 @@ class RecallServiceStub:
                 request_serializer=reverie_dot_v1_dot_recall__pb2.RecallRequest.SerializeToString,
                 response_deserializer=reverie_dot_v1_dot_recall__pb2.RecallResponse.FromString,
                 _registered_method=True)
+        self.Feedback = channel.unary_unary(
+                '/reverie.v1.RecallService/Feedback',
+                request_serializer=reverie_dot_v1_dot_recall__pb2.FeedbackRequest.SerializeToString,
+                response_deserializer=reverie_dot_v1_dot_recall__pb2.FeedbackResponse.FromString,
+                _registered_method=True)
 
 
 class RecallServiceServicer:
@@ -53,6 +58,13 @@ class RecallServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Feedback(self, request, context):
+        """Says whether a hit was useful, which moves it up or down for similar questions.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_RecallServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +72,11 @@ def add_RecallServiceServicer_to_server(servicer, server):
                     servicer.Recall,
                     request_deserializer=reverie_dot_v1_dot_recall__pb2.RecallRequest.FromString,
                     response_serializer=reverie_dot_v1_dot_recall__pb2.RecallResponse.SerializeToString,
+            ),
+            'Feedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.Feedback,
+                    request_deserializer=reverie_dot_v1_dot_recall__pb2.FeedbackRequest.FromString,
+                    response_serializer=reverie_dot_v1_dot_recall__pb2.FeedbackResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +107,33 @@ class RecallService:
             '/reverie.v1.RecallService/Recall',
             reverie_dot_v1_dot_recall__pb2.RecallRequest.SerializeToString,
             reverie_dot_v1_dot_recall__pb2.RecallResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Feedback(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/reverie.v1.RecallService/Feedback',
+            reverie_dot_v1_dot_recall__pb2.FeedbackRequest.SerializeToString,
+            reverie_dot_v1_dot_recall__pb2.FeedbackResponse.FromString,
             options,
             channel_credentials,
             insecure,

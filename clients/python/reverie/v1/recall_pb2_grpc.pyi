@@ -35,6 +35,8 @@ class RecallServiceStub:
     def __new__(cls, channel: _aio.Channel) -> RecallServiceAsyncStub: ...
     Recall: _grpc.UnaryUnaryMultiCallable[_recall_pb2.RecallRequest, _recall_pb2.RecallResponse]
     """Answers before the call's deadline, with whatever has been scored by then."""
+    Feedback: _grpc.UnaryUnaryMultiCallable[_recall_pb2.FeedbackRequest, _recall_pb2.FeedbackResponse]
+    """Says whether a hit was useful, which moves it up or down for similar questions."""
 
 @_typing.type_check_only
 class RecallServiceAsyncStub(RecallServiceStub):
@@ -43,6 +45,8 @@ class RecallServiceAsyncStub(RecallServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     Recall: _aio.UnaryUnaryMultiCallable[_recall_pb2.RecallRequest, _recall_pb2.RecallResponse]  # type: ignore[assignment]
     """Answers before the call's deadline, with whatever has been scored by then."""
+    Feedback: _aio.UnaryUnaryMultiCallable[_recall_pb2.FeedbackRequest, _recall_pb2.FeedbackResponse]  # type: ignore[assignment]
+    """Says whether a hit was useful, which moves it up or down for similar questions."""
 
 class RecallServiceServicer(metaclass=_abc_1.ABCMeta):
     """Finds memories."""
@@ -54,5 +58,13 @@ class RecallServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_recall_pb2.RecallResponse, _abc.Awaitable[_recall_pb2.RecallResponse]]:
         """Answers before the call's deadline, with whatever has been scored by then."""
+
+    @_abc_1.abstractmethod
+    def Feedback(
+        self,
+        request: _recall_pb2.FeedbackRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_recall_pb2.FeedbackResponse, _abc.Awaitable[_recall_pb2.FeedbackResponse]]:
+        """Says whether a hit was useful, which moves it up or down for similar questions."""
 
 def add_RecallServiceServicer_to_server(servicer: RecallServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -32,6 +32,7 @@ _TABLES = {
     "contents": ("", _BLOB.format("")),
     "terms": ("", _BLOB.format("stamp:text ")),
     "vectors": ("", _BLOB.format("stamp:text ")),
+    "feedback": ("", _BLOB.format("")),
     "changes": ("tenant_id position", "change_set subject:text key actor:text time"),
     "requests": ("tenant_id digest:text", "fingerprint:text outcomes:text time"),
 }

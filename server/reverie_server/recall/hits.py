@@ -1,0 +1,112 @@
+"""From a ranking to the hits that the caller gets: final order, threshold, and repeats folded together."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from reverie_server.domain.memory import Memory
+from reverie_server.index.arrays import Array
+from reverie_server.recall.asked import Ask, Explanation, Hit
+from reverie_server.recall.relevance import THRESHOLD, settled
+from reverie_server.recall.search import PERIOD, Found, Ranking
+from reverie_server.recall.weights import fusion, shipped
+from reverie_server.store.store import Store
+from reverie_server.text import chunks
+from reverie_server.text.likeness import gist
+
+_SIGNALS = {"bm25": "raw_bm25", "coverage": "bm25_coverage", "similarity": "vector_similarity"}
+
+
+class Fetched(dict[int, Memory]):
+    """The memories that one recall has read, by key."""
+
+    def __init__(self, store: Store, tenant: int) -> None:
+        self._store, self._tenant = store, tenant
+
+    def load(self, keys: Collection[int]) -> None:
+        if missing := [key for key in keys if key and key not in self]:
+            with self._store.read(self._tenant) as reader:
+                self.update(reader.memories(missing))
+
+
+def assemble(
+    ask: Ask, ranking: Ranking, logits: Array | None, chances: Array, memories: Fetched
+) -> list[Hit]:
+    boosts = np.zeros(len(ranking.found))
+    order = list(range(len(boosts)))
+    if logits is not None:
+        head = len(logits)
+        boosts[:head] = shipped()["blend"].score({"logit": logits}, head, ranking.query.length)
+        # The head was ahead of the rest, and stays so.
+        boosts[:head] -= boosts[:head].min()
+        order[:head] = np.argsort(-(ranking.scores[:head] + boosts[:head]), kind="stable").tolist()
+    order = _wanted_statements_first(order, ranking.found)
+    floor = THRESHOLD if ask.min_relevance is None else ask.min_relevance
+    passed = [each for each in zip(order, settled(chances[order]).tolist(), strict=True) if each[1] >= floor]
+
+    hits: dict[object, Hit] = {}
+    while passed and len(hits) < ask.limit:
+        batch, passed = passed[: ask.limit - len(hits)], passed[ask.limit - len(hits) :]
+        memories.load(
+            [
+                key
+                for place, _ in batch
+                for key in (ranking.found[place].key, ranking.found[place].superseded_by)
+            ]
+        )
+        for place, chance in batch:
+            found = ranking.found[place]
+            memory = memories[found.key]
+            if memory.state != ask.wanted.state:  # Deleted this very moment.
+                continue
+            # A period is a record of what was said, repeats and all.
+            same = found.key if ranking.shape == PERIOD else _likeness(memory)
+            if same in hits:
+                hits[same].duplicates.append(memory.id)
+                continue
+            hits[same] = hit = Hit(memory, chance, _snippet(memory, found))
+            if found.superseded_by:
+                hit.superseded_by = memories[found.superseded_by].id
+            if ask.explain:
+                hit.explanation = _explanation(ranking, place, logits, float(boosts[place]))
+    return list(hits.values())
+
+
+def _wanted_statements_first(order: list[int], found: list[Found]) -> list[int]:
+    if not any(each.yields_to for each in found):
+        return order
+    place_of = {each.key: place for place, each in enumerate(found)}
+    return list(
+        dict.fromkeys(
+            each for place in order for each in (place_of.get(found[place].yields_to, place), place)
+        )
+    )
+
+
+def _likeness(memory: Memory) -> object:
+    """Equal for near-duplicates. Long texts must match whole, which spares reading them."""
+    content = memory.content
+    return content.speaker, content.title, gist(content.text) if len(content.text) < 2000 else content.text
+
+
+def _snippet(memory: Memory, found: Found) -> str:
+    text = memory.content.text
+    start, end = found.span if memory.content_key == found.content_key else chunks.spans(text)[0]
+    return text[start:end].strip()
+
+
+def _explanation(ranking: Ranking, place: int, logits: Array | None, boost: float) -> Explanation:
+    score = float(ranking.scores[place]) + boost
+    if not ranking.features:
+        return Explanation(score, ranking.channels[place], {"telling": score}, {})
+    weights = fusion(with_vectors="vector_similarity" in ranking.features)
+    own = {name: float(ranking.feature(name)[place]) for name in ranking.features}
+    parts = {
+        name: float(part[0]) for name, part in weights.contributions(own, 1, ranking.query.length).items()
+    }
+    signals = {name: own[feature] for name, feature in _SIGNALS.items() if feature in own}
+    if own.get("feedback"):
+        parts["feedback"] = own["feedback"]
+    if logits is not None and place < len(logits):
+        parts["cross_encoder"], signals["cross_encoder"] = boost, float(logits[place])
+    return Explanation(score, ranking.channels[place], parts, signals)

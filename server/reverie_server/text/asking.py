@@ -1,0 +1,140 @@
+"""The wording of questions: which words name a subject, and which only frame the asking."""
+
+import re
+from enum import Enum
+
+from reverie_server.text.terms import HAN_STOP, Terms
+
+
+def _words(text: str) -> frozenset[int]:
+    return frozenset(Terms(text).words)
+
+
+# These frame a question about anything, so they are never worth matching.
+TALK = _words(
+    "discuss discussion talk chat say speak mention tell remind remember thing stuff "
+    "previously formerly currently"
+)
+_ACTIVITY = _words("""
+    done happen work cover accomplish achieve tackle handle deal finish focus touch spend busy go get make
+    summarize summarise summary recap rundown overview review recall catch ask conversation convo session
+""")
+_FILLER = _words("""
+    show list give bring pull sort kind type topic subject everything anything something exactly briefly quick
+    quickly earlier previously ago since around last past first whole important weird annoying strange odd
+    nasty tricky little big hit run face encounter find come figure try pick continue resume left together
+    up off out over back day time hi hey ok okay please thanks let need want know help look see keep start
+""")
+# A word that points at a matter without naming it, and the words that such a matter is spoken of in.
+_TROUBLE = (
+    "bug error fail failure crash exception broke broken fix wrong cause traceback timeout "
+    "报错 错误 失败 异常 崩溃 修复 原因 故障 超时"
+)
+_CHOICE = "decide decision choose agree settle instead switch plan 决定 选择 改成 方案 就用"
+_HINTS = {
+    **dict.fromkeys(_words("bug issue problem error trouble fix solve debug"), _TROUBLE),
+    **dict.fromkeys(_words("decide decision agree conclude plan idea approach"), _CHOICE),
+    **dict.fromkeys(_words("task matter change"), ""),
+}
+_HAN_TALK = re.compile(
+    "讨论|聊到|提到|说到|谈到|告诉|记得|请问|什么|哪些|东西|事情|我们|咱们|[聊说谈讲]的?[了过]"
+)
+_HAN_FRAME = re.compile(
+    "总结|回顾|概括|发生|进行|完成|处理|"
+    "遇到|碰到|出现|内容|话题|工作|主要|一下|一起|帮我|继续|接着|时候|来着|怎么样|"
+    "那[个件]事?儿?|[聊说谈讲做干搞弄忙啥事儿里中期间请给再又到]|哪里?"
+)
+_NO_HAN_STOP = dict.fromkeys(map(ord, HAN_STOP), " ")
+_HAN_HINTS = {
+    re.compile("问题|报错|错误|故障|修复?|解决|毛病"): _TROUBLE,
+    re.compile("决定|方案|想法|结论|定"): _CHOICE,
+}
+_POINTS = re.compile(
+    r"\b(?:that|the) (?:\w+ )?(?:thing|stuff|one|matter|task|topic)\b|那[个件]|那事", re.IGNORECASE
+)
+_LOOKS_BACK = re.compile(
+    r"\b(?:that|(?:did|were|was|have|had) (?:we|i|you)|(?:we|i|you) (?:[a-z]+ed|were|was|had|hit|did))\b"
+    r"|那|[我咱]们?.*(?:了|过|来着)",
+    re.IGNORECASE,
+)
+_HAPPENED = re.compile(
+    r"\b(?:do|doing|done|happen\w*|going on|went on|due|planned)\b|发生|[做干]", re.IGNORECASE
+)
+
+
+class Subject:
+    """What is left of a question once its time words are cut out."""
+
+    def __init__(self, text: str) -> None:
+        plain = text.isascii()
+        self.text = text if plain else _HAN_TALK.sub(" ", text)
+        self.terms = Terms(self.text, leave_out=TALK)
+        words, hints = self.terms.words, []
+        if not plain:
+            rest = self.text
+            for pattern, hint in _HAN_HINTS.items():
+                rest, count = pattern.subn(" ", rest)
+                hints += [hint] * bool(count)
+            words = Terms(_HAN_FRAME.sub(" ", rest).translate(_NO_HAN_STOP), leave_out=TALK).words
+        hints += [_HINTS[word] for word in words if word in _HINTS]
+        self.hints = " ".join(hints)
+        self.words = {word for word in words if word not in _FRAME}
+        """The words that name something."""
+        self.points = bool(hints) or bool(_POINTS.search(text))
+        """Whether it points at one matter, as in "that thing" or "the bug"."""
+        self._original = text
+
+    @property
+    def recalls_us(self) -> bool:
+        """Whether, with no time named, it can only mean the last session: "what were we working on?"."""
+        text = self._original
+        framed = (
+            not (TALK | _ACTIVITY).isdisjoint(Terms(text).words)
+            or _HAN_TALK.search(text)
+            or _HAPPENED.search(text)
+        )
+        asks = self.points or bool(framed and re.search(r"\bwhat\b|什么|啥|哪", text, re.IGNORECASE))
+        return asks and not self.words and bool(_LOOKS_BACK.search(text))
+
+    @property
+    def asks_what_happened(self) -> bool:
+        """As against what was said: then a memory that only speaks of the time belongs to it too."""
+        return bool(_HAPPENED.search(self._original)) or not self._original.strip(" ?？.!")
+
+
+_FRAME = _ACTIVITY | _FILLER | _HINTS.keys()
+
+
+class Tense(Enum):
+    PRESENT = "present"
+    FORMER = "former"
+    ORIGINAL = "original"
+
+
+_ORIGINAL = re.compile(
+    r"\b(?:original(?:ly)?|initial(?:ly)?|at first|at the start)\b|最初|一开始|起初|最早|最开始", re.I
+)
+_FORMER = re.compile(
+    r"\b(?:(?:did|was|were|had|used)\b.*\bbefore|previous(?:ly)?|former(?:ly)?|"
+    r"(?<!is )(?<!are )used? to (?:be|use|have|run|live)|"
+    r"did \w+ use to|(?:the|our|my) old|back then|in the past)\b|以前|之前|原来|原先|过去|曾经|旧的",
+    re.I,
+)
+_NOW = re.compile(
+    r"\b(?:now|current(?:ly)?|latest|these days)\b|现在|目前|当前|最新|之前(?:说|讨论|聊|定|提)", re.I
+)
+_ASKS_WHEN = re.compile(
+    r"\b(?:when|how long|what (?:time|date|day|year|month))\b|什么时候|哪一?天|何时|多久", re.I
+)
+
+
+def tense(text: str) -> Tense:
+    if _NOW.search(text):
+        return Tense.PRESENT
+    return (
+        Tense.ORIGINAL if _ORIGINAL.search(text) else Tense.FORMER if _FORMER.search(text) else Tense.PRESENT
+    )
+
+
+def asks_when(text: str) -> bool:
+    return bool(_ASKS_WHEN.search(text))

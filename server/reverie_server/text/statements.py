@@ -1,0 +1,124 @@
+"""Recognises a short statement of a value ("the release day is Tuesday"), and talk of change.
+
+Two statements with one slot and different values cannot both be current. The rules are strict, because two
+tickets or two hosts are two facts.
+"""
+
+import re
+from collections.abc import Iterable
+
+from reverie_server.text import terms
+from reverie_server.text.terms import Terms
+
+_LONGEST = 240
+_CHANGE_WITHIN = 2000
+_SOURCE = re.compile(r"(?: (?!to\b)\S+){1,3}")
+_AUXILIARY = frozenset(Terms("let ok okay decide please go get need want over back up down").words)
+_CHANGE = (
+    r"no longer|any ?more|from now on|going forward|instead of|nowadays|these days|"
+    r"now (?:[a-z]+s|use|run|ship|live|work|prefer)|"
+    r"(?:we|i|we're|i'm|it's|is|are) now|now(?=[.,!;]|$)|switch(?:ed|ing)?(?: \w+){0,4} (?:to|from|over)|"
+    r"(?:mov|migrat|chang|bump|rais|lower|increas|reduc|"
+    r"renam|upgrad|downgrad|updat|reschedul|push|extend|shorten|cut)"
+    r"(?:e|ed|ing)?(?: \S+){0,7} (?:to|from)|replac(?:e|ed|ing)(?: \S+){1,5} (?:with|by)"
+)
+CHANGES = re.compile(
+    rf"\b(?:{_CHANGE})\b|[改换调][成为用到至]|改在|不再|现在[是用在住改]|迁[移]?[到至]|搬[到去]|调整[为到]|"
+    r"(?:升级?|降低?|提高|增加|减少|缩短|延长|切换?|推迟|提前)[到至为]|以后[都用]|更名",
+    re.IGNORECASE,
+)
+WEEKDAY = re.compile(
+    r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b|(?:周|星期|礼拜)[一二三四五六日天]", re.IGNORECASE
+)
+_NUMBER = re.compile(
+    r"(?<![a-z\d_-])v?\d+(?:[.,:]\d+)*(?: ?[ap]m\b)?|[一二两三四五六七八九十百]+(?=[点天分秒次个])",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(
+    r"\b(?:now|currently|these days|nowadays|from now on|going forward|actually|instead|still|"
+    r"any ?more|no longer|not|"
+    r"update|note|fyi|remember(?: that)?|every|each)\b:?|现在|目前|已经?|以后|不再|每",
+    re.IGNORECASE,
+)
+_NEGATED = re.compile(r"\b(?:not|no longer|never)\b|n't\b|不", re.IGNORECASE)
+# Verbs that give their subject one value at a time, by what they have in common.
+_VERBS = {
+    "is": r"(?:(?:is|are|was|has been|have been) )?"
+    r"(?:set|changed|moved|switched|raised|lowered|renamed|updated) to|"
+    r"defaults? to|is|are|will be|=|[设改调换定][为成到在]|调整为|是|为",
+    "use": r"uses?|(?:are|is|am|'re|'m) using|chose|picked|decided on|went with|runs? on|"
+    r"使用|采用|选了|改用|用的是|用",
+    "live": r"lives? in|(?:am|'m) (?:living|based) in|住在|搬到了?",
+    "work": r"works? (?:at|for)",
+    "prefer": r"prefers?",
+    "drive": r"drives?",
+    "when": r"(?:starts?|happens?|runs?|ships?|listens?|expires?|meets?|deploys?|releases?|"
+    r"times? out|go(?:es)? out)"
+    r"(?: (?:on|at|after|in))?",
+}
+_VERB = re.compile(
+    "|".join(rf"(?P<{name}_>(?<![a-z])(?:{verbs})(?![a-z]))" for name, verbs in _VERBS.items()), re.IGNORECASE
+)
+_PURPOSE = re.compile(r"\b(?:for|as|when|in|on|to)\b|来|做|作为", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[.!;]\s|[。！；，\n]|, | because | since | so ")
+_OWNER = re.compile(r"\b(?:i|my)\b|我(?!们)", re.IGNORECASE)
+_NAME = re.compile(r"\b[A-Z]|[\d._/-]\w|[a-z][A-Z]|^[^ ]*[^\x00-\x7f]")
+
+
+def statement(text: str, speaker: str) -> tuple[int, int]:
+    """Hashes of what the first clause gives a value to, and of that value. Zeros if it does no such thing."""
+    if len(text) > _LONGEST or "?" in text or "？" in text:
+        return 0, 0
+    whole = _SENTENCE_END.split(text.strip(), maxsplit=1)[0].rstrip(".!")
+    clause = _ASIDE.sub(" ", whole)
+    verb = _VERB.search(clause)
+    if verb is None:
+        return 0, 0
+    subject, rest, family = clause[: verb.start()], clause[verb.end() :].strip(), verb.lastgroup
+    typed = [
+        (name, found)
+        for name, pattern in (("day", WEEKDAY), ("number", _NUMBER))
+        if (found := pattern.findall(rest))
+    ]
+    if typed:
+        value, about = (
+            " ".join(" ".join(found) for _, found in typed),
+            _NUMBER.sub(" ", WEEKDAY.sub(" ", rest)),
+        )
+        family = " ".join(name for name, _ in typed)
+        about = f"{about} {verb[0]}" if not Terms(subject).words else about
+    else:
+        purpose = _PURPOSE.search(rest, 1)
+        value, about = (rest[: purpose.start()], rest[purpose.start() :]) if purpose else (rest, "")
+        # "Ana is tall" and "Ana is a doctor" do not compete, so only a name counts as a plain value.
+        is_value = family != "when_" and (
+            family != "is_" or _NAME.search(value) or len(Terms(subject).words) > 1
+        )
+        if not is_value or len(value.split()) > 4:
+            return 0, 0
+    named = sorted({*Terms(subject).words, *Terms(about).words})
+    if not (Terms(value).words and (named or family in ("live_", "work_", "drive_"))):
+        return 0, 0
+    owner = terms.fold(speaker) if _OWNER.search(subject) else ""
+    negated = str(bool(_NEGATED.search(whole)))
+    return terms.digest(str(family), owner, *map(str, named)), terms.digest(
+        negated, *map(str, Terms(value).words)
+    )
+
+
+def changed_words(text: str) -> list[int]:
+    """The words for what a change applies to: "billing" and "MySQL" in "billing moved from MySQL to X"."""
+    change = CHANGES.search(text, 0, _CHANGE_WITHIN)
+    if change is None:
+        return []
+    before = _SENTENCE_END.split(text[: change.start()])[-1]
+    between = change[0].partition(" ")[2] if change[0].endswith((" to", " from", " with", " by")) else ""
+    source = _SOURCE.match(text, change.end()) if change[0].endswith(" from") else None
+    return Terms(
+        _ASIDE.sub(" ", f"{before} {between} {source[0] if source else ''}"), leave_out=_AUXILIARY
+    ).words
+
+
+def signature(words: Iterable[int]) -> int:
+    """One bit for each word, so that "all these words are in that text" is a mask test that seldom errs."""
+    return sum({1 << word % 63 for word in words})

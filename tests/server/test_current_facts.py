@@ -1,0 +1,109 @@
+import pytest
+
+from tests.server.running import notes, texts
+
+FEBRUARY, AUGUST, NOW = "2026-02-10T12:00Z", "2026-08-10T12:00Z", "2026-09-01T12:00Z"
+REWORDED = [
+    ("The release day is Tuesday.", "We now ship on Thursdays.", "what is the release day?"),
+    (
+        "We use MySQL for the billing database.",
+        "Billing has migrated to Postgres.",
+        "which database does billing use?",
+    ),
+    ("I live in Lisbon.", "I moved to Berlin last month.", "where do I live?"),
+    ("Our CI runs on Jenkins.", "We switched from Jenkins to GitHub Actions.", "what does our CI run on?"),
+]
+RESTATED = [
+    ("The release day is Tuesday.", "The release day is Thursday.", "what is the release day?"),
+    (
+        "The API rate limit is 100 requests per minute.",
+        "The API rate limit is now 500 requests per minute.",
+        "API rate limit",
+    ),
+    ("We use MySQL for billing.", "We use Postgres for billing.", "what do we use for billing?"),
+    ("Standup starts at 9:30.", "Standup starts at 10:00 now.", "when is standup?"),
+    ("Builds run on Jenkins.", "Builds no longer run on Jenkins.", "where do builds run?"),
+    ("I live in Lisbon.", "I live in Berlin.", "where do I live?"),
+    ("发布日是周二。", "发布日改成周四了。", "发布日是哪天？"),
+]
+
+
+def store(client, old, new):
+    client.ingest(note | {"time": "2026-05-01T00:00Z"} for note in notes(30))
+    newer, older = (
+        client.remember(text, time=time).memory for text, time in ((new, AUGUST), (old, FEBRUARY))
+    )
+    client.wait_indexed()
+    return older, newer
+
+
+@pytest.mark.parametrize(
+    ("models", "old", "new", "query"),
+    [("auto", *case) for case in REWORDED + RESTATED] + [("none", *case) for case in RESTATED],
+)
+def test_the_newer_statement_leads_and_the_older_is_marked(service, models, old, new, query):
+    client = service.start(embedder=models, reranker=models)
+    older, newer = store(client, old, new)
+    hits = client.recall(query, now=NOW).hits
+    assert [(hit.memory, hit.superseded_by) for hit in hits[:2]] == [(newer, ""), (older, newer.id)]
+    [then, *others] = client.recall(query, now=NOW, as_of="2026-03-15").hits
+    assert (then.memory, then.superseded_by) == (older, "")
+    assert newer not in [hit.memory for hit in others]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "what was the release day before?",
+        "what was the release day in March?",
+        "what was the original release day?",
+    ],
+)
+@pytest.mark.parametrize("new", ["We now ship on Thursdays.", "The release day is Thursday."])
+def test_a_question_about_the_past_gets_what_was_true_then(full, query, new):
+    older, _ = store(full, "The release day is Tuesday.", new)
+    assert full.recall(query, now=NOW).hits[0].memory == older
+
+
+def test_a_future_date_replaces_nothing_yet(plain):
+    older, _ = store(plain, "The release day is Tuesday.", "The release day is Thursday.")
+    hit = plain.recall("release day", now="2026-06-01T00:00Z").hits[0]
+    assert (hit.memory, hit.superseded_by) == (older, "")
+
+
+def test_the_last_of_several_changes_leads(plain):
+    for month, port in ((3, 8081), (5, 9090), (1, 8080)):
+        plain.remember(f"The wiki is on port {port}.", time=f"2026-0{month}-01T00:00Z")
+    assert texts(plain.recall("wiki port"))[0].endswith("9090.")
+    assert texts(plain.recall("which port was the wiki on previously?"))[0].endswith("8081.")
+    assert texts(plain.recall("wiki port 8080"))[0].endswith("8080.")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "query"),
+    [
+        (
+            "Ticket 101 is about the login page.",
+            "Ticket 102 is about the export page.",
+            "which tickets are there?",
+        ),
+        (
+            "The staging database is on port 5432.",
+            "The production database is on port 5433.",
+            "database port",
+        ),
+        ("We use Redis for caching.", "We use Postgres for billing.", "what do we use?"),
+        ("Ana is tall.", "Ana is a doctor.", "Ana"),
+        ("The build failed on Monday.", "The build failed on Tuesday.", "build failed"),
+        (
+            "The staging database is on port 5432.",
+            "The production database moved to port 6000.",
+            "staging database port",
+        ),
+    ],
+)
+def test_two_facts_both_stay_current(full, first, second, query):
+    store(full, first, second)
+    hits = full.recall(query, now=NOW, min_relevance=0).hits
+    assert first in [hit.memory.text for hit in hits]
+    assert not any(hit.superseded_by for hit in hits)
