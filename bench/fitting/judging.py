@@ -24,7 +24,7 @@ _FEW_WORDS = 0.4
 _NEWCOMER = 4
 # Dropping part of an answer costs more than showing a weak hit.
 _HIT_ODDS = 5
-_SMALL_SIZES = (1, 2, 3, 5, 10, 30, 100)
+_SMALL_SIZES = (1, 2, 3, 5, 10, 30, 60, 100, 150)
 
 
 @dataclass
@@ -128,7 +128,7 @@ def fit_relevance(answers: Sequence[Judged]) -> dict[str, Fitted]:
                 replace(
                     each,
                     weight=each.weight
-                    * (_NEWCOMER if answer.related and 2 < answer.ranking.store_size <= 100 else 1),
+                    * (_NEWCOMER if answer.related and 2 < answer.ranking.haystack <= 200 else 1),
                 )
                 for each, answer, (whole, _) in zip(lists, answers, seen, strict=True)
                 if not answer.related or whole["words_coverage"] < _FEW_WORDS
@@ -156,7 +156,7 @@ def _fit_hit(answers: Sequence[Judged], seen: Sequence[Features]) -> Fitted:
         if each.related
         for labels in [each.labels]
         for weight in [
-            np.where(labels, 1 / labels.sum(), (1 if each.ranking.store_size <= 10 else 0.1) / len(labels))
+            np.where(labels, 1 / labels.sum(), (1 if each.ranking.haystack <= 10 else 0.1) / len(labels))
         ]
     ]
     return fit_classifier(names, lists, _is_prior, _HIT_ODDS)

@@ -49,7 +49,13 @@ class Indexed:
 
     def search(self, question: Question, *, only_past: bool) -> Search:
         wanted = Filter(None, end=clock.micros(question.now) if only_past else None)
-        return Search(Query(question.text, question.now), self.index, self.index.view(wanted), 10)
+        return Search(
+            Query(question.text, question.now),
+            self.index,
+            self.index.view(wanted),
+            10,
+            lambda keys: [self.record(key).text for key in keys],
+        )
 
     def semantic(self, search: Search) -> Semantic:
         vector = self.models.query(in_first_person(search.query.text, search.view.main_speakers))

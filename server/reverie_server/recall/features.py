@@ -81,7 +81,6 @@ def describe(
     features["context_alone_words"] = alone * features["bm25_coverage"]
     if semantic:
         features["context_alone_vector"] = alone * relative[scope.own] ** 2
-        features["context_session_agrees"] = features["context_coverage_session"] * relative[scope.own]
 
     times = view.rows.time[scope.candidates]
     features |= _of_age(query, view, times, strength) | _of_periods(view, scope.candidates, when, own_bm25)

@@ -1,6 +1,6 @@
 """From a ranking to the hits that the caller gets: final order, threshold, and repeats folded together."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -27,6 +27,10 @@ class Fetched(dict[int, Memory]):
         if missing := [key for key in keys if key and key not in self]:
             with self._store.read(self._tenant) as reader:
                 self.update(reader.memories(missing))
+
+    def texts(self, keys: Sequence[int]) -> list[str]:
+        self.load(keys)
+        return [self[key].content.text for key in keys]
 
 
 def assemble(

@@ -52,6 +52,7 @@ class Query:
         if not (self.dates or self.sessions or subject.words) and subject.recalls_us:
             self.sessions = SessionMention(-1, -1, 0, 0)
             subject.points = True
+        self.refers_back = subject.refers_back
         self.tense = asking.tense(topic[:_READ_CHARACTERS])
 
         found = subject.terms
@@ -65,6 +66,9 @@ class Query:
         self.word_count = max(len(words) - 1.3 * unspaced, unspaced / 2.5)
         self.length = min(max(math.log(max(self.word_count, 1) / _SHORT) / math.log(_LONG / _SHORT), 0), 1)
         """From 0 for a question of a few words to 1 for a paragraph."""
+
+        # A long query is about many things, and no one change answers it.
+        self.asks_for_a_state = self.length < 0.5 and not asking.asks_for_an_event(topic[:_READ_CHARACTERS])
 
         date_words = [word for each in self.dates for word in Terms(text[each.start : each.end]).words]
         by_sort = {

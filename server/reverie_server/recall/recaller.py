@@ -44,9 +44,9 @@ class Recaller:
         answer = Answer()
         with self._backlog.giving_way():
             models = self._selection.serving(ask.tenant)
-            ranking = self._rank(ask, models.embedder, answer)
-            answer.shape, answer.readings = ranking.shape, ranking.readings
             memories = Fetched(self._store, ask.tenant)
+            ranking = self._rank(ask, models.embedder, memories, answer)
+            answer.shape, answer.readings = ranking.shape, ranking.readings
             # A memory of the period that was asked for is relevant by that alone.
             chances, logits = np.ones(len(ranking.found)), None
             if ranking.features:
@@ -81,7 +81,7 @@ class Recaller:
 
         return [(live(before), live(after)) for before, after in keys]
 
-    def _rank(self, ask: Ask, slot: Slot[Embedder], answer: Answer) -> Ranking:
+    def _rank(self, ask: Ask, slot: Slot[Embedder], memories: Fetched, answer: Answer) -> Ranking:
         query = Query(ask.text, ask.now, ask.session, ask.as_of)
         space, await_vector = NO_EMBEDDING
         if query.subject.words or not query.names_a_time:
@@ -89,7 +89,7 @@ class Recaller:
                 text = in_first_person(query.text, index.view(ask.wanted).main_speakers)
             space, await_vector = self._models.start_embedding(slot, text, ask, answer)
         with self._indexes.current(ask.tenant, space) as index:
-            search = Search(query, index, index.view(ask.wanted), ask.limit)
+            search = Search(query, index, index.view(ask.wanted), ask.limit, memories.texts)
             if not search.has_topic:
                 return search.survey()
         answer.finished("lexical")
@@ -98,7 +98,7 @@ class Recaller:
         with self._indexes.current(ask.tenant, space) as index:
             view = index.view(ask.wanted)
             if view is not search.view:  # A write came in meanwhile.
-                search = Search(query, index, view, ask.limit)
+                search = Search(query, index, view, ask.limit, memories.texts)
             semantic = None if vector is None else self._semantic(index, view, vector, answer)
             count = max(ask.limit + _SPARE, rerank.PAIRS[ask.effort])
             ranking = search.rank(semantic, fusion(with_vectors=bool(semantic)), count, explain=ask.explain)

@@ -9,12 +9,12 @@ import numpy as np
 
 from reverie_server.index.arrays import Array
 from reverie_server.recall.features import Features
-from reverie_server.recall.search import Ranking
+from reverie_server.recall.search import CHECKED, Ranking
 from reverie_server.recall.weights import Weights, shipped
 
 THRESHOLD = 0.3
-CHECKED = 3
-"""How many of the first hits speak for the whole answer."""
+# Someone who says "that bug we hit" knows that it is there, so any store is judged as one this small.
+_POINTED_AT = 30
 
 
 def evidence(ranking: Ranking, logits: Array | None) -> tuple[Features, Features]:
@@ -33,6 +33,7 @@ def evidence(ranking: Ranking, logits: Array | None) -> tuple[Features, Features
     whole: Features = dict(
         zip(own, np.array(list(own.values()))[:, :CHECKED].max(axis=1).tolist(), strict=True)
     )
+    size = min(ranking.haystack, _POINTED_AT) if ranking.query.refers_back else ranking.haystack
     whole |= {
         "words_known": known,
         "prior": 1.0,
@@ -41,13 +42,17 @@ def evidence(ranking: Ranking, logits: Array | None) -> tuple[Features, Features
         "prior_foreign": float(ranking.feature("raw_foreign")[0]),
         "words_prior": math.log1p(min(ranking.query.word_count, 100)),
         # The more memories, the better the best of them matches by chance.
-        "prior_size": math.sqrt(math.log(min(ranking.store_size, 100_000))),
-        "prior_large": min(max(math.log10(ranking.store_size / 30), 0), 1),
+        "prior_size": math.sqrt(math.log(min(size, 100_000))),
+        "prior_large": min(max(math.log(size / 150, 3), 0), 1),
     }
     if logits is not None:
         # The first points above chance say the most.
         whole["logit"] = math.asinh(logits[:CHECKED].max())
-    return whole, own | {"lead": np.maximum(ranking.scores - ranking.scores[0], -12), "prior": 1.0}
+    return whole, own | {
+        "prior_tiny": float(ranking.haystack <= 10),
+        "lead": np.maximum(ranking.scores - ranking.scores[0], -12),
+        "prior": 1.0,
+    }
 
 
 def judge_names(whole: Features) -> tuple[str, list[str]]:

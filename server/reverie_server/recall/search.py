@@ -7,9 +7,9 @@ import numpy as np
 from reverie_server.index.arrays import Array, best
 from reverie_server.index.tenant import TenantIndex
 from reverie_server.index.view import NEIGHBOUR_STEPS, View
-from reverie_server.recall import candidates, overview
+from reverie_server.recall import candidates, overview, successors
 from reverie_server.recall.candidates import Semantic
-from reverie_server.recall.currency import histories, successors
+from reverie_server.recall.currency import History, histories, restatements
 from reverie_server.recall.features import Described, Features, describe
 from reverie_server.recall.lexical import Lexical
 from reverie_server.recall.query import Query
@@ -19,6 +19,8 @@ from reverie_server.text.terms import Terms
 
 # The shapes of question.
 TOPIC, TOPIC_AND_TIME, PERIOD, VAGUE = "topic", "topic_and_time", "period", "vague"
+CHECKED = 3
+"""How many of the first hits speak for the whole answer."""
 # What one vote on the same question adds to a fused score.
 _VOTE = 4.0
 
@@ -41,7 +43,8 @@ class Ranking:
     """The best candidates, in order. Holds nothing of the index, so its lock can be let go."""
 
     query: Query
-    store_size: int
+    haystack: int
+    """How many chunks had a chance to match by accident."""
     shape: str
     readings: list[Reading]
     found: list[Found] = field(default_factory=list)
@@ -59,9 +62,12 @@ class Ranking:
 class Search:
     """Starts with the words, which need not wait for the query's vector."""
 
-    def __init__(self, query: Query, index: TenantIndex, view: View, limit: int) -> None:
+    def __init__(
+        self, query: Query, index: TenantIndex, view: View, limit: int, texts: successors.Texts
+    ) -> None:
         self.query, self.view = query, view
-        self._index, self._limit = index, limit
+        self._index, self._limit, self._texts = index, limit, texts
+        self._replacements: set[tuple[int, int]] = set()
         self._depth = max(candidates.DEPTH, limit)
         self.shape = TOPIC
         self.when: When | None = None
@@ -87,7 +93,8 @@ class Search:
         when = self.when if self.when and self.when.spans else None
         self.channels |= candidates.by_meaning_and_time(self.view, self.lexical, semantic, when, self._depth)
         self.channels["context"] = candidates.by_context(self.view, self.channels)
-        self.channels["successor"] = successors(self.query, self.view, semantic, self.channels)
+        self._replacements = self._find_replacements(semantic)
+        self.channels["successor"] = np.array([row for pair in self._replacements for row in pair], np.intp)
         proposed = np.concatenate(list(self.channels.values()))
         return describe(self.query, self.view, self.lexical, semantic, when, proposed)
 
@@ -109,23 +116,17 @@ class Search:
             )
             scores += ranking.features["feedback"]
         order = best(scores, len(rows))
-        told = histories(
-            self.query, self.view, self.when, semantic, described, order, self.channels["successor"]
-        )
-        count = max(
-            [count, *(int((order == each).argmax()) + 1 for history in told for each in history.members)]
-        )
+        told = self._histories(rows, order, described) if self._replacements else []
+        ranked = rows[order].tolist()
+        count = max([count, *(ranked.index(row) + 1 for history in told for row in history.members)])
         ranking.places = order = order[:count]
         ranking.scores = scores[order]
+        if self.when and self.when.within[rows[order[:CHECKED]]].any():
+            ranking.haystack = int(self.view.rows.chunks[self.when.within].sum())
         ranking.found = self._found(rows[order], described.scope.best_chunks(order, described.chunk_scores))
 
-        found_at = dict(zip(order.tolist(), ranking.found, strict=True))
-        for history in told:
-            members = [found_at[each] for each in history.members]
-            for member in members:
-                member.yields_to = members[history.wanted].key
-            for member in members[: history.current]:
-                member.superseded_by = members[history.current].key
+        if told:
+            self._mark(dict(zip(ranked, ranking.found, strict=False)), told)
         if explain:
             proposers = {name: set(members.tolist()) for name, members in self.channels.items()}
             ranking.channels = [
@@ -160,9 +161,39 @@ class Search:
         ranking.channels = [["time"]] * len(rows)
         return ranking
 
+    def _find_replacements(self, semantic: Semantic | None) -> set[tuple[int, int]]:
+        leaders = [row for name in ("bm25", "vector") for row in self.channels.get(name, ())[:2]]
+        seeds = np.array(list(dict.fromkeys(leaders)), np.intp)
+        pairs = restatements(self.view, seeds)
+        if len(seeds) and self.query.asks_for_a_state:
+            pairs += successors.find(
+                self.view, self._index.postings, self.lexical, semantic, seeds, self._texts
+            )
+        return set(pairs)
+
+    def _histories(self, rows: Array, order: Array, described: Described) -> list[History]:
+        # A question that names a value or an identifier is about the statement that holds it.
+        exact = dict(
+            zip(rows.tolist(), np.asarray(described.features["keyword_exact"]).tolist(), strict=True)
+        )
+        pairs = {(older, newer) for older, newer in self._replacements if exact[older] == exact[newer]}
+        return histories(self.query, self.view, self.when, rows[order].tolist(), pairs)
+
+    def _mark(self, found: dict[int, Found], told: list[History]) -> None:
+        view = self.view
+        for history in told:
+            # The talk around a statement gives way with it.
+            behind = {view.rows.group[row] for row in history.members if view.in_conversation[row]}
+            behind.discard(view.rows.group[history.wanted])
+            for row, each in found.items():
+                if row in history.members or (view.rows.group[row] in behind and not each.yields_to):
+                    each.yields_to = found[history.wanted].key
+            for row, current in history.outdated.items():
+                found[row].superseded_by = found[current].key
+
     def _ranking(self) -> Ranking:
         readings = self.when.readings if self.when else []
-        return Ranking(self.query, len(self.view.members), self.shape if readings else TOPIC, readings)
+        return Ranking(self.query, self.view.chunk_count, self.shape if readings else TOPIC, readings)
 
     def _found(self, rows: Array, chunks: Array) -> list[Found]:
         view = self.view

@@ -15,7 +15,9 @@ _CHANGE_WITHIN = 2000
 _SOURCE = re.compile(r"(?: (?!to\b)\S+){1,3}")
 _AUXILIARY = frozenset(Terms("let ok okay decide please go get need want over back up down").words)
 _CHANGE = (
-    r"no longer|any ?more|from now on|going forward|instead of|nowadays|these days|"
+    r"dropp?(?:ed|ing)?|ditch(?:ed|ing)?|scrap(?:ped)?|swap(?:ped|ping)?|ripp?(?:ed)? out|retired?|deprecated|removed|shorter|longer|"
+    r"no longer|no more|any ?more|from now on|going forward|instead|make it \d+|from \S*\d\S* to|"
+    r"nowadays|these days|"
     r"now (?:[a-z]+s|use|run|ship|live|work|prefer)|"
     r"(?:we|i|we're|i'm|it's|is|are) now|now(?=[.,!;]|$)|switch(?:ed|ing)?(?: \w+){0,4} (?:to|from|over)|"
     r"(?:mov|migrat|chang|bump|rais|lower|increas|reduc|"
@@ -24,7 +26,7 @@ _CHANGE = (
 )
 CHANGES = re.compile(
     rf"\b(?:{_CHANGE})\b|[改换调][成为用到至]|改在|不再|现在[是用在住改]|迁[移]?[到至]|搬[到去]|调整[为到]|"
-    r"(?:升级?|降低?|提高|增加|减少|缩短|延长|切换?|推迟|提前)[到至为]|以后[都用]|更名",
+    r"(?:升级?|降低?|提高|增加|减少|缩短|延长|切换?|推迟|提前)[到至为]|以后[都用]|更名|换掉|不用.{1,20}了|弃用|废弃|下线|去掉|替换|作废|放宽|收紧|只留",
     re.IGNORECASE,
 )
 WEEKDAY = re.compile(
