@@ -1,5 +1,6 @@
 import pytest
 
+from tests.server import changing_project
 from tests.server.running import notes, texts
 
 FEBRUARY, AUGUST, NOW = "2026-02-10T12:00Z", "2026-08-10T12:00Z", "2026-09-01T12:00Z"
@@ -107,3 +108,24 @@ def test_two_facts_both_stay_current(full, first, second, query):
     hits = full.recall(query, now=NOW, min_relevance=0).hits
     assert first in [hit.memory.text for hit in hits]
     assert not any(hit.superseded_by for hit in hits)
+
+
+@pytest.mark.parametrize("stories", [changing_project.ENGLISH, changing_project.CHINESE])
+def test_a_change_made_in_a_later_session_mostly_leads_and_another_matter_never_does(full, stories):
+    full.ingest(
+        {
+            "id": f"{story}.{era}.{n}",
+            "text": text.lstrip("*"),
+            "speaker": ("user", "assistant")[n % 2],
+            "session": f"{story}.{era}",
+            "time": f"2026-0{3 + era}-{10 + story}T10:{n:02}Z",
+        }
+        for story, (_, *sessions) in enumerate(stories)
+        for era, turns in enumerate(sessions)
+        for n, text in enumerate(turns)
+    )
+    full.wait_indexed()
+    leaders = [full.recall(question, now=NOW).hits[0].memory for question, _, _ in stories]
+    assert [int(leader.session[0]) for leader in leaders] == list(range(len(stories)))
+    current = [f"*{leader.text}" in new for leader, (_, _, new) in zip(leaders, stories, strict=True)]
+    assert sum(current) >= len(stories) * 2 / 3

@@ -72,7 +72,7 @@ def _history(query: Query, when: When | None, members: Array, times: Array, repl
     # A statement dated in the future has replaced nothing yet.
     now = clock.micros(query.as_of or query.now) + 60 * clock.SECOND
     wanted = current = true_at(now)
-    replaced = replaces[:, times <= now].any(axis=1)
+    replaced = np.asarray(replaces[:, times <= now].any(axis=1))
     if when and when.spans:
         start, end = min(when.spans)[0], max(end for _, end in when.spans)
         wanted = true_at(start if query.tense is Tense.FORMER else end - 1)

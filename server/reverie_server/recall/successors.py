@@ -5,6 +5,7 @@ unrelated memory first, so each rule asks for two kinds of evidence.
 """
 
 import math
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -15,7 +16,7 @@ from reverie_server.index.view import View
 from reverie_server.recall.candidates import Semantic
 from reverie_server.recall.lexical import Lexical
 from reverie_server.text.persons import ROLES
-from reverie_server.text.terms import Terms
+from reverie_server.text.terms import UNSPACED, Terms
 from reverie_server.text.traits import Trait
 
 Texts = Callable[[Sequence[int]], list[str]]
@@ -23,6 +24,8 @@ Texts = Callable[[Sequence[int]], list[str]]
 
 _RECENT_CHANGES = 300
 _EACH = 3
+_SAMPLE = 24
+_UNSPACED = re.compile(f"[{UNSPACED}]+")
 _READ_CHARACTERS = 640
 # Similarities are in standard deviations of unrelated texts' cosines. A shared speaker adds about this much.
 _SAME_SPEAKER = 1.5
@@ -54,9 +57,14 @@ def find(
     seed_vectors, vectors = (semantic.vectors.of(rows.first_chunk[each]) for each in (seeds, changes))
     speakers = rows.speaker[changes]
     alike = seed_vectors @ vectors.T * np.linalg.norm(semantic.query)
-    alike -= _SAME_SPEAKER * ((speakers == rows.speaker[seeds, None]) & (speakers != 0))
+    unearned = _SAME_SPEAKER * ((speakers == rows.speaker[seeds, None]) & (speakers != 0))
+    if len(view.members) > _SAMPLE:
+        # In some stores and languages everything sounds alike.
+        sample = semantic.vectors.of(rows.first_chunk[view.members[:: len(view.members) // _SAMPLE]])
+        usual = np.median(seed_vectors @ sample.T, axis=1, keepdims=True) * np.linalg.norm(semantic.query)
+        unearned = np.maximum(unearned, usual - 1.5)
     # The more changes there are, the likelier that one is alike by chance.
-    alike -= 0.3 * math.log(len(changes))
+    alike -= unearned + 0.3 * math.log(len(changes))
     possible &= alike >= _ALIKE - 0.5
     if not possible.any():
         return []
@@ -95,7 +103,13 @@ def _echoes(view: View, postings: Postings, seeds: Array, changes: Array, texts:
     rare = 5 + view.chunk_count // 100
     previous = view.neighbours[changes, 1]
     for place, text in enumerate(texts(view.rows.key[seeds].tolist())):
-        term, chunk, _ = postings.find(np.array(list(set(Terms(text[:_READ_CHARACTERS]).words)), np.int64))
+        text = text[:_READ_CHARACTERS]
+        # Two Chinese characters meet by chance, so it takes three.
+        words = {
+            *Terms(_UNSPACED.sub(" ", text)).words,
+            *(each for run in _UNSPACED.findall(text) for each in Terms(run).pairs),
+        }
+        term, chunk, _ = postings.find(np.array(list(words), np.int64))
         term, chunk = term[view.chunk_mask[chunk]], chunk[view.chunk_mask[chunk]]
         shared = np.bincount(
             view.chunks.row[chunk[np.bincount(term)[term] <= rare]], minlength=view.rows.size

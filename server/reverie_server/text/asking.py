@@ -126,15 +126,17 @@ _ORIGINAL = re.compile(
 _FORMER = re.compile(
     r"\b(?:(?:did|was|were|had|used)\b.*\bbefore|previous(?:ly)?|former(?:ly)?|"
     r"(?<!is )(?<!are )used? to (?:be|use|have|run|live)|"
-    r"did \w+ use to|(?:the|our|my) old|back then|in the past)\b|以前|之前(?!说|讨论|聊|定|提)|原来|原先|过去|曾经|旧的",
+    r"did \w+ use to|(?:the|our|my) old|back then|in the past)\b"
+    r"|以前|之前(?!说|讨论|聊|定|提)|原来|原先|过去|曾经|旧的",
     re.I,
 )
 _NOW = re.compile(
-    r"\b(?:now|current(?:ly)?|latest|these days|nowadays|still|at the moment|end(?:ed)? up|final(?:ly)?|in the end)\b|现在|目前|当前|最新|如今|最后|最终",
+    r"\b(?:now|current(?:ly)?|latest|these days|nowadays|still|at the moment|"
+    r"end(?:ed)? up|final(?:ly)?|in the end)\b|现在|目前|当前|最新|如今|最后|最终",
     re.I,
 )
 _EVENT = re.compile(r"\b(?:did|why|who|ha(?:s|ve) \w+ \w+(?:ed|n))\b|为什么|为啥|谁|[过了]吗", re.I)
-_SETTLED = re.compile(r"\b(?:decide|choose|pick|settle|agree|go with|use|set)\b", re.I)
+_SETTLED = re.compile(r"\b(?:decide|choose|pick|settle|agree|go with|use)\b", re.I)
 _ASKS_WHEN = re.compile(
     r"\b(?:when|how long|what (?:time|date|day|year|month))\b|什么时候|哪一?天|何时|多久", re.I
 )
@@ -150,7 +152,8 @@ def tense(text: str) -> Tense:
 
 def asks_for_an_event(text: str) -> bool:
     """What happened ("why did it fail?") has the same answer for ever, whatever has changed since."""
-    return bool(_EVENT.search(text)) and not _NOW.search(text) and not _SETTLED.search(text)
+    settled = _SETTLED.search(text) and not re.search(r"\bwhy\b", text, re.IGNORECASE)
+    return bool(_EVENT.search(text)) and not _NOW.search(text) and not settled
 
 
 def asks_when(text: str) -> bool:

@@ -14,21 +14,25 @@ _LONGEST = 240
 _CHANGE_WITHIN = 2000
 _SOURCE = re.compile(r"(?: (?!to\b)\S+){1,3}")
 _AUXILIARY = frozenset(Terms("let ok okay decide please go get need want over back up down").words)
+# What follows "to" in "moved to X", as against "pushed myself to get better".
+_VALUE = r"(?= (?:(?-i:[A-Z])|[\d`$]|an? |the |every |\S+[-_./]\w|\w+[.,;!]|\w+$))"
+_WORD = r"(?: [^\s.!?]+(?:\.\w+)*)"
 _CHANGE = (
-    r"dropp?(?:ed|ing)?|ditch(?:ed|ing)?|scrap(?:ped)?|swap(?:ped|ping)?|ripp?(?:ed)? out|retired?|deprecated|removed|shorter|longer|"
-    r"no longer|no more|any ?more|from now on|going forward|instead|make it \d+|from \S*\d\S* to|"
-    r"nowadays|these days|"
-    r"now (?:[a-z]+s|use|run|ship|live|work|prefer)|"
-    r"(?:we|i|we're|i'm|it's|is|are) now|now(?=[.,!;]|$)|switch(?:ed|ing)?(?: \w+){0,4} (?:to|from|over)|"
-    r"(?:mov|migrat|chang|bump|rais|lower|increas|reduc|"
-    r"renam|upgrad|downgrad|updat|reschedul|push|extend|shorten|cut)"
-    r"(?:e|ed|ing)?(?: \S+){0,7} (?:to|from)|replac(?:e|ed|ing)(?: \S+){1,5} (?:with|by)"
+    r"no longer|any ?more|from now on|going forward|nowadays|these days|instead(?! of \w+ing)|deprecated|"
+    r"(?:dropp?|ditch|scrapp?|swapp?|retire?|remove?)(?:ed|ing)?(?= (?:the |(?-i:[A-Z])|`))|ripped out|"
+    r"(?:wants?|make \w+) (?:shorter|longer|\d+)|from \S*\d\S* to|"
+    r"now (?:[a-z]+s|use|run|ship|live|work|prefer)|(?:we|i|we're|it's|is|are) now|"
+    r"(?:(?<=\d )|(?<=[ap]m )|(?<=day )|(?<=days ))now|"
+    rf"switch(?:ed|ing)?{_WORD}{{0,4}} (?:to|from|over)|replac(?:e|ed|ing){_WORD}{{1,5}} (?:with|by)|"
+    r"(?:(?:mov|migrat|chang|rais|increas|reduc|renam|upgrad|downgrad|updat|reschedul)(?:e|ed|ing)|"
+    rf"(?:bump|lower|push|extend|shorten|cut)(?:ed)?){_WORD}{{0,7}}? (?:to|from){_VALUE}"
 )
-CHANGES = re.compile(
-    rf"\b(?:{_CHANGE})\b|[改换调][成为用到至]|改在|不再|现在[是用在住改]|迁[移]?[到至]|搬[到去]|调整[为到]|"
-    r"(?:升级?|降低?|提高|增加|减少|缩短|延长|切换?|推迟|提前)[到至为]|以后[都用]|更名|换掉|不用.{1,20}了|弃用|废弃|下线|去掉|替换|作废|放宽|收紧|只留",
-    re.IGNORECASE,
+_HAN_CHANGE = (
+    r"[改换调][成为用到至回]|改在|不再|现在[是用在住改]|迁移?[到至]|[搬挪][到去]|调整[为到]|以后[都用]|更名|"
+    r"(?:升级?|降低?|提高|增加|减少|缩短|延长|切换?|推迟|提前)[到至为]|[加减扩缩涨放提压砍][到成至] ?\d|"
+    r"[换砍撤去]掉|不用.{1,20}了|弃用|废弃|下线|替换[成为]|作废|放宽|收紧|只留|统一[用改]|停用|取代"
 )
+CHANGES = re.compile(rf"\b(?:{_CHANGE})\b|{_HAN_CHANGE}", re.IGNORECASE)
 WEEKDAY = re.compile(
     r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b|(?:周|星期|礼拜)[一二三四五六日天]", re.IGNORECASE
 )
