@@ -23,7 +23,8 @@ _FEW_WORDS = 0.4
 # In a young store a miss looks like a fault, and a false alarm costs a line or two.
 _NEWCOMER = 4
 # Dropping part of an answer costs more than showing a weak hit.
-_HIT_ODDS = 5
+_HIT_ODDS = 6
+_OTHER_HITS = 0.005
 _SMALL_SIZES = (1, 2, 3, 5, 10, 30, 60, 100, 150)
 
 
@@ -96,6 +97,9 @@ def related_and_not(corpora: Sequence[Corpus], fusion: Weights, per_store: int) 
                 others[other.set] += other.questions
         own = _sampled(corpus, rng, per_store).questions
         foreign = _unrelated(corpus, list(others.values()), rng, len(own))
+        foreign = [
+            variations.near_miss(each, rng) or stranger for each, stranger in zip(own, foreign, strict=True)
+        ]
         answers += judge(replace(corpus, questions=own + foreign), fusion, relevance.CHECKED)
         for question, stranger in list(zip(own, foreign, strict=True))[::2]:
             small = variations.shrunk(corpus, question, rng, rng.choice(_SMALL_SIZES))
@@ -156,7 +160,11 @@ def _fit_hit(answers: Sequence[Judged], seen: Sequence[Features]) -> Fitted:
         if each.related
         for labels in [each.labels]
         for weight in [
-            np.where(labels, 1 / labels.sum(), (1 if each.ranking.haystack <= 10 else 0.1) / len(labels))
+            np.where(
+                labels,
+                1 / labels.sum(),
+                (1 if each.ranking.haystack <= relevance.TINY else _OTHER_HITS) / len(labels),
+            )
         ]
     ]
     return fit_classifier(names, lists, _is_prior, _HIT_ODDS)

@@ -78,6 +78,18 @@ def lookups(corpus: Corpus, rng: random.Random, count: int) -> Corpus:
     return replace(corpus, set="lookups_zh" if corpus.multilingual else "lookups", questions=questions)
 
 
+def near_miss(question: Question, rng: random.Random) -> Question | None:
+    """A lookup of an identifier that shares its last part with a stored one."""
+    if question.kind != "lookup" or not (found := _IDENTIFIER.search(question.text)):
+        return None
+    other = re.sub("^[a-z]+|^[A-Z]+", lambda part: "".join(rng.choices("qxzkw", k=len(part[0]))), found[0])
+    return (
+        replace(question, text=question.text.replace(found[0], other), evidence=frozenset())
+        if other != found[0]
+        else None
+    )
+
+
 def shrunk(corpus: Corpus, question: Question, rng: random.Random, size: int) -> Corpus:
     """A new user's store: one answer, among a few memories that are not."""
     answer = rng.choice([record for record in corpus.records if record.id in question.evidence])

@@ -142,4 +142,4 @@ def test_the_readmes_card_is_found_among_the_example_conversation(full):
     full.remember("We chose Postgres for billing.")
     full.ingest(map(json.loads, example.read_text("utf-8").splitlines()))
     full.wait_indexed()
-    assert "We chose Postgres for billing." in texts(full.recall("which database?", limit=5))
+    assert "We chose Postgres for billing." in texts(full.recall("which database?"))

@@ -29,6 +29,7 @@ class Rows(Growing):
     value: Array
     vocabulary: Array
     changed: Array
+    gist: Array
     words: Array
     first_chunk: Array
     chunks: Array
@@ -44,7 +45,7 @@ class Rows(Growing):
                 ),
                 np.int64,
             ),
-            **dict.fromkeys(("slot", "value", "vocabulary", "changed"), np.int64),
+            **dict.fromkeys(("slot", "value", "vocabulary", "changed", "gist"), np.int64),
             **dict.fromkeys(("project", "session", "group", "position", "author"), np.int32),
             **dict.fromkeys(("speaker", "first_chunk", "chunks"), np.int32),
             **dict.fromkeys(("kind", "state", "substance"), np.uint8),

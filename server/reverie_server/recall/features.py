@@ -76,16 +76,25 @@ def describe(
         strength = strength + relative[scope.own]
         chunk_scores = chunk_scores + cosines / 8
 
-    # A card has no neighbours to vouch for it, so its own match speaks for them.
-    alone = ~scope.around.any(axis=0)
-    features["context_alone_words"] = alone * features["bm25_coverage"]
-    if semantic:
-        features["context_alone_vector"] = alone * relative[scope.own] ** 2
-
     times = view.rows.time[scope.candidates]
     features |= _of_age(query, view, times, strength) | _of_periods(view, scope.candidates, when, own_bm25)
     features |= _of_traits(query, view, scope, traits[scope.own], answers)
-    return Described(scope, features, chunk_scores)
+    return Described(scope, features | _of_cards(scope, features, strength), chunk_scores)
+
+
+def _of_cards(scope: Scope, features: Features, strength: Array) -> Features:
+    """A card has no neighbours, and must not lose for that: if it matches, it gets a turn's usual context."""
+    alone = np.asarray(~scope.around.any(axis=0))
+    if not 0 < np.count_nonzero(alone) < len(alone):
+        return {"context_card": 0.0}
+    names = [name for name in features if name.startswith("context_")]
+    context = np.array([features[name] for name in names])
+    match = alone * _relative(strength)
+    usual = context @ (~alone / np.count_nonzero(~alone))
+    imputed: Features = dict(
+        zip(names, np.maximum(context, usual[:, None] * np.minimum(2 * match, 1)), strict=True)
+    )
+    return imputed | {"context_card": match**2}
 
 
 def _beside(scope: Scope, name: str, values: Array, answers: Array) -> Features:

@@ -12,7 +12,6 @@ from reverie_server.recall.search import PERIOD, Found, Ranking
 from reverie_server.recall.weights import fusion, shipped
 from reverie_server.store.store import Store
 from reverie_server.text import chunks
-from reverie_server.text.likeness import gist
 
 _SIGNALS = {"bm25": "raw_bm25", "coverage": "bm25_coverage", "similarity": "vector_similarity"}
 
@@ -48,7 +47,7 @@ def assemble(
     floor = THRESHOLD if ask.min_relevance is None else ask.min_relevance
     passed = [each for each in zip(order, settled(chances[order]).tolist(), strict=True) if each[1] >= floor]
 
-    hits: dict[object, Hit] = {}
+    hits: dict[int, Hit] = {}
     while passed and len(hits) < ask.limit:
         batch, passed = passed[: ask.limit - len(hits)], passed[ask.limit - len(hits) :]
         memories.load(
@@ -64,7 +63,7 @@ def assemble(
             if memory.state != ask.wanted.state:  # Deleted this very moment.
                 continue
             # A period is a record of what was said, repeats and all.
-            same = found.key if ranking.shape == PERIOD else _likeness(memory)
+            same = found.key if ranking.shape == PERIOD else found.gist
             if same in hits:
                 hits[same].duplicates.append(memory.id)
                 continue
@@ -85,12 +84,6 @@ def _wanted_statements_first(order: list[int], found: list[Found]) -> list[int]:
             each for place in order for each in (place_of.get(found[place].yields_to, place), place)
         )
     )
-
-
-def _likeness(memory: Memory) -> object:
-    """Equal for near-duplicates. Long texts must match whole, which spares reading them."""
-    content = memory.content
-    return content.speaker, content.title, gist(content.text) if len(content.text) < 2000 else content.text
 
 
 def _snippet(memory: Memory, found: Found) -> str:

@@ -17,7 +17,6 @@ from reverie_server.text.language import is_foreign
 
 Embedding = tuple[tuple[str, int] | None, Callable[[], Array | None]]
 """The vector space, and a function that waits for the query's vector, as `Semantic` takes it."""
-NO_EMBEDDING: Embedding = (None, lambda: None)
 
 
 class ModelCalls:
@@ -43,7 +42,7 @@ class ModelCalls:
             embedder = self._model(slot, ask)
             result = self._embedding.start(embedder.embed_query, text)
             return space_of(embedder), await_vector
-        return NO_EMBEDDING
+        return None, lambda: None
 
     def cross_encode(
         self, slot: Slot[Reranker], passages: Sequence[str], ask: Ask, answer: Answer

@@ -18,7 +18,7 @@ from reverie_server.recall import rerank
 from reverie_server.recall.asked import Answer, Ask
 from reverie_server.recall.candidates import Semantic
 from reverie_server.recall.hits import Fetched, assemble
-from reverie_server.recall.model_calls import NO_EMBEDDING, ModelCalls
+from reverie_server.recall.model_calls import ModelCalls
 from reverie_server.recall.query import Query
 from reverie_server.recall.relevance import relevance
 from reverie_server.recall.search import Ranking, Search
@@ -82,15 +82,15 @@ class Recaller:
         return [(live(before), live(after)) for before, after in keys]
 
     def _rank(self, ask: Ask, slot: Slot[Embedder], memories: Fetched, answer: Answer) -> Ranking:
+        # The embedding takes longest, so it starts first.
+        with self._indexes.current(ask.tenant) as index:
+            text = in_first_person(ask.text, index.view(ask.wanted).main_speakers)
+        space, await_vector = self._models.start_embedding(slot, text, ask, answer)
         query = Query(ask.text, ask.now, ask.session, ask.as_of)
-        space, await_vector = NO_EMBEDDING
-        if query.subject.words or not query.names_a_time:
-            with self._indexes.current(ask.tenant) as index:
-                text = in_first_person(query.text, index.view(ask.wanted).main_speakers)
-            space, await_vector = self._models.start_embedding(slot, text, ask, answer)
         with self._indexes.current(ask.tenant, space) as index:
             search = Search(query, index, index.view(ask.wanted), ask.limit, memories.texts)
             if not search.has_topic:
+                answer.degraded.clear()
                 return search.survey()
         answer.finished("lexical")
         vector = await_vector()

@@ -13,6 +13,7 @@ from reverie_server.recall.search import CHECKED, Ranking
 from reverie_server.recall.weights import Weights, shipped
 
 THRESHOLD = 0.3
+TINY = 10
 # Someone who says "that bug we hit" knows that it is there, so any store is judged as one this small.
 _POINTED_AT = 30
 
@@ -48,11 +49,16 @@ def evidence(ranking: Ranking, logits: Array | None) -> tuple[Features, Features
     if logits is not None:
         # The first points above chance say the most.
         whole["logit"] = math.asinh(logits[:CHECKED].max())
-    return whole, own | {
-        "prior_tiny": float(ranking.haystack <= 10),
-        "lead": np.maximum(ranking.scores - ranking.scores[0], -12),
-        "prior": 1.0,
+    own["answers"] = ranking.feature("context_bm25_asked") * own["words_window"]
+    own["lead"] = np.maximum(ranking.scores - ranking.scores[0], -12)
+    # In a tiny store every memory is a candidate, and most have nothing to do with the question.
+    tiny = float(ranking.haystack <= TINY)
+    in_tiny = {
+        f"{name}_if_tiny": own[name] * tiny
+        for name in ("words_coverage", "similarity", "lead")
+        if name in own
     }
+    return whole, own | in_tiny | {"prior": 1.0, "prior_tiny": tiny}
 
 
 def judge_names(whole: Features) -> tuple[str, list[str]]:

@@ -33,6 +33,7 @@ class Found:
     content_key: int
     span: tuple[int, int]
     previous_key: int
+    gist: int
     superseded_by: int = 0
     yields_to: int = 0
     """The key of the statement about the same thing that the question wants, and which goes first."""
@@ -200,4 +201,4 @@ class Search:
         spans = zip(view.chunks.start[chunks].tolist(), view.chunks.end[chunks].tolist(), strict=True)
         previous = view.rows.key[view.neighbours[rows, NEIGHBOUR_STEPS.index(-1)]]
         keys, content_keys = view.rows.key[rows].tolist(), view.rows.content_key[rows].tolist()
-        return list(map(Found, keys, content_keys, spans, previous.tolist()))
+        return list(map(Found, keys, content_keys, spans, previous.tolist(), view.rows.gist[rows].tolist()))

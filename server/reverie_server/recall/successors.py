@@ -75,12 +75,14 @@ def find(
     unnamed = is_statement & (changed == 0) & (rows.words[changes] <= _SHORT_WORDS)
     unnamed &= (weekday == seed_weekday[:, None]) & (weekday | (asked >= 1.5))
     answers_too = (asked >= 0.6 * seed_asked[:, None]) & (asked >= 3.5)
-    echoes = _echoes(view, postings, seeds, changes, texts) & (asked >= 1)
     # "The production database moved" is not about the staging database, however alike they sound.
     names_another = is_statement & ~names_it & (changed != 0) & (np.bitwise_count(changed) <= 3) & ~as_apt
     names_another &= changed & rows.vocabulary[seeds, None] != 0
-    linked = (names_it | unnamed | answers_too) & (alike >= _ALIKE) | echoes
-    return _pairs(seeds, changes, possible & linked & ~names_another, alike + asked)
+    possible &= ~names_another
+    linked = (names_it | unnamed | answers_too) & (alike >= _ALIKE)
+    if (unsure := (possible & ~linked & (asked >= 1)).any(axis=1)).any():
+        linked[unsure] |= _echoes(view, postings, seeds[unsure], changes, texts) & (asked >= 1)
+    return _pairs(seeds, changes, possible & linked, alike + asked)
 
 
 def _possible(view: View, seeds: Array, changes: Array) -> Array:

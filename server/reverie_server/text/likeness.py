@@ -2,6 +2,7 @@
 
 import re
 
+from reverie_server.domain.memory import Content
 from reverie_server.text import terms
 
 _SIGNS = r"[<>=%$~/*]|!=|-(?=\d)|\?"
@@ -17,7 +18,9 @@ _SLIGHT = frozenset(
 )
 
 
-def gist(text: str) -> tuple[str, ...]:
-    """Equal for texts that differ only in case, width, punctuation and slight words."""
+def gist(content: Content) -> int:
+    """A hash that is equal for texts that differ only in case, width, punctuation and slight words."""
+    text = content.text
     tokens = _ASCII_TOKEN.findall(text.lower()) if text.isascii() else _TOKEN.findall(terms.fold(text))
-    return tuple(token for token in tokens if token not in _SLIGHT) or (text.strip(),)
+    telling = [token for token in tokens if token not in _SLIGHT] or [text.strip()]
+    return terms.digest(content.speaker, content.title, *telling)
