@@ -47,7 +47,8 @@ class Baselines:
     def __init__(self, corpus: Corpus, vectors: dict[tuple[str, str], np.ndarray]) -> None:
         self._corpus = corpus
         self._bm25 = BM25Okapi([_tokens(f"{record.speaker} {record.text}") for record in corpus.records])
-        chunks = [vectors[corpus.id, record.id] for record in corpus.records]
+        blank = np.zeros_like(next(iter(vectors.values()))[:1])  # Blank turns are not stored.
+        chunks = [vectors.get((corpus.id, record.id), blank) for record in corpus.records]
         self._starts = np.cumsum([0, *map(len, chunks[:-1])])
         self._vectors = np.concatenate(chunks).astype(np.float32)
 

@@ -25,6 +25,7 @@ RESTATED = [
     ("Standup starts at 9:30.", "Standup starts at 10:00 now.", "when is standup?"),
     ("Builds run on Jenkins.", "Builds no longer run on Jenkins.", "where do builds run?"),
     ("I live in Lisbon.", "I live in Berlin.", "where do I live?"),
+    ("Alice is the on-call lead.", "Bob is the on-call lead.", "who is on-call lead?"),
     ("发布日是周二。", "发布日改成周四了。", "发布日是哪天？"),
 ]
 
@@ -94,6 +95,19 @@ def test_the_last_of_several_changes_leads(plain):
             "database port",
         ),
         ("We use Redis for caching.", "We use Postgres for billing.", "what do we use?"),
+        ("Billing runs on MySQL.", "Search now runs on Elasticsearch.", "what does billing run on?"),
+        (
+            "The frontend is deployed on Vercel.",
+            "The backend is now deployed on Fly.io.",
+            "where is the frontend deployed?",
+        ),
+        ("Tests run with pytest.", "Linting now runs with ruff.", "what do tests run with?"),
+        ("The frontend uses React.", "The frontend uses Tailwind.", "does the frontend use React?"),
+        (
+            "The release day is Tuesday.",
+            "We have not moved the release day to Thursday.",
+            "what is the release day?",
+        ),
         ("Ana is tall.", "Ana is a doctor.", "Ana"),
         ("The build failed on Monday.", "The build failed on Tuesday.", "build failed"),
         (

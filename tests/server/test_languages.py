@@ -29,7 +29,7 @@ def test_every_script_is_found_without_models(plain):
         "wiki 8443": 5,
     }.items():
         assert texts(plain.recall(query))[:1] == [memories[answer]], query
-    assert texts(plain.recall("怎么给大提琴调音？")) == []
+    assert texts(plain.recall("怎么给大提琴调音？")) == texts(plain.recall("过年")) == []
 
 
 def test_one_pasted_line_moves_nothing_and_matches_no_other_chinese(full):

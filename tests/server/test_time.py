@@ -57,7 +57,7 @@ def test_time_alone_returns_the_period_in_order_and_says_how_it_was_read(ask):
     assert (texts(found), found.shape) == (CRASH, "period")
     [reading] = found.times
     assert (reading.text, reading.start_time) == ("Friday", "2026-06-12T00:00:00+00:00")
-    assert texts(ask("昨天我们聊了什么？")) == texts(ask("summarize yesterday")) == CACHE
+    assert texts(ask("昨天我们聊了什么？")) == texts(ask("summarize yesterday at 9am")) == CACHE
     assert texts(ask("what did we discuss before last week?")) == SETUP
     assert texts(ask("what did we discuss in April?")) == []
 
@@ -86,7 +86,10 @@ def test_sessions_are_counted_without_the_callers_own_or_another_projects(ask):
     assert (texts(nothing), nothing.times[0].start_time) == ([], "")
 
 
-@pytest.mark.parametrize("query", ["that thing from last time", "上次那个事", "what were we working on?"])
+@pytest.mark.parametrize(
+    "query",
+    ["that thing from last time", "上次那个事", "what were we working on?", "where did we leave off?"],
+)
 def test_a_vague_reference_leads_with_what_the_session_was_about(ask, query):
     found = ask(query)
     assert found.shape == "vague"
@@ -136,3 +139,20 @@ def test_plain_questions_stay_topics(ask):
     ):
         found = ask(query)
         assert (found.shape, list(found.times)) == ("topic", []), query
+
+
+def test_chinese_greetings_do_not_lead(plain):
+    turns = ["早上好呀，今天怎么样", "挺好的，谢谢关心", "我们给商品页加个缓存吧", "辛苦了，再见"]
+    plain.ingest({"text": text, "session": "s"} for text in turns)
+    assert texts(plain.recall("上次那个事")) == [turns[2]]
+
+
+def test_small_talk_beside_a_match_is_no_hit(ask):
+    assert CACHE[0] not in texts(ask("Redis yesterday"))
+
+
+def test_a_plan_for_a_day_is_not_what_was_done_on_it(plain):
+    plain.remember("The audit is next Tuesday.", time="2026-03-06T09:00Z")
+    when = {"now": "2026-03-11T15:00Z"}
+    assert texts(plain.recall("what did we get done yesterday?", **when)) == []
+    assert texts(plain.recall("what happened yesterday?", **when)) == ["The audit is next Tuesday."]

@@ -128,13 +128,14 @@ def _of_words(query: Query, view: View, lexical: Lexical, scope: Scope) -> Featu
     held, held_near = (present @ shares).T, (np.minimum(window, 1) @ shares).T
     known = lexical.known / (lexical.asked + _TINY)
     against_words = np.minimum(lexical.known / (lexical.asked[Sort.WORD] + _TINY), 1)
+    introduced = present * (before == 0)
     is_word = word_shares > 0
     return {
         "bm25_coverage": held[Sort.WORD],
         "bm25_complete": (held[Sort.WORD] * known[Sort.WORD]) ** 4,
         "bm25_count": present @ (is_word / max(is_word.sum(), 1)),
         "bm25_rare": _relative(present @ word_shares**2),
-        "bm25_introduces": (present * (before == 0)) @ word_shares,
+        "bm25_introduces": introduced @ word_shares,
         "bm25_pairs": held[Sort.PAIR] * known[Sort.PAIR] ** 0.5,
         "keyword_exact": held[Sort.EXACT] * known[Sort.EXACT],
         "keyword_weight": held[Sort.EXACT] * against_words[Sort.EXACT],
@@ -233,6 +234,7 @@ def _of_traits(query: Query, view: View, scope: Scope, traits: Array, answers: A
     has_before, has_after = scope.around[0] > 0, scope.around[-1] > 0
     return {
         **flags,
+        "raw_small_talk": view.rows.substance[scope.candidates] == 0,
         "raw_foreign": traits & Trait.FOREIGN.value > 0,
         "trait_length": np.log1p(np.minimum(view.rows.words[scope.candidates] / view.chunk_words, 3)),
         "trait_substance": np.log1p(np.minimum(view.rows.substance[scope.candidates], 40), dtype=np.float32),

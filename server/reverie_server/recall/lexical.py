@@ -26,6 +26,7 @@ class Lexical:
     """A query's matches. Per-term arrays hold only the terms that were found."""
 
     def __init__(self, query: Query, postings: Postings, view: View) -> None:
+        self.terms = query.terms
         term, chunk, counts = postings.find(query.terms)
         visible = view.chunk_mask[chunk]
         if not visible.all():
@@ -50,7 +51,7 @@ class Lexical:
         self.row = view.chunks.row[chunk].astype(np.intp)
         self.weights = _MEMBERSHIP[query.sorts[kept]] * weights[kept, None]
         """A row for each term, with its weight in its sort's column."""
-        self.word_weights = self.weights[:, Sort.WORD] + self.weights[:, Sort.DATE_WORD]
+        self.word_weights = self.weights[:, Sort.WORD] + self.weights[:, Sort.MINOR]
 
         worth = saturated(self.counts, view.chunks.words[chunk] / view.chunk_words)
         self.bm25 = np.bincount(chunk, worth * self.word_weights[self.term], view.chunks.size)

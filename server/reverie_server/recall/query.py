@@ -22,7 +22,8 @@ _READ_CHARACTERS = 600
 
 class Sort(IntEnum):
     WORD = 0
-    DATE_WORD = 1
+    MINOR = 1
+    """Adds to BM25, but its absence says nothing: a word of a date, or one Han character of a word."""
     PAIR = 2
     EXACT = 3
     LABEL = 4
@@ -46,12 +47,16 @@ class Query:
         named: list[dates.Mention | SessionMention] = [*self.dates, *filter(None, [self.sessions])]
         for mention in named:
             topic = topic[: mention.start] + " " * (mention.end - mention.start) + topic[mention.end :]
+        if self.dates:
+            topic = asking.TIME_OF_DAY.sub(" ", topic)
         self.subject = subject = asking.Subject(topic)
         phrases = [Terms(phrase) for phrase in _QUOTED.findall(topic)]
         subject.words.update(word for phrase in phrases for word in phrase.words)
         if not (self.dates or self.sessions or subject.words) and subject.recalls_us:
             self.sessions = SessionMention(-1, -1, 0, 0)
             subject.points = True
+        if self.sessions and text[self.sessions.start :].lower().startswith("where"):
+            subject.points = True  # "Where did we leave off?"
         self.refers_back = subject.refers_back
         self.tense = asking.tense(topic[:_READ_CHARACTERS])
 
@@ -70,10 +75,14 @@ class Query:
         # A long query is about many things, and no one change answers it.
         self.asks_for_a_state = self.length < 0.5 and not asking.asks_for_an_event(topic[:_READ_CHARACTERS])
 
-        date_words = [word for each in self.dates for word in Terms(text[each.start : each.end]).words]
+        minor = [word for each in self.dates for word in Terms(text[each.start : each.end]).words]
+        if unspaced:
+            singles = terms.single_characters(subject.text)
+            minor += [word for word in words if word in singles]
+            words = Counter({word: count for word, count in words.items() if word not in singles})
         by_sort = {
             Sort.WORD: words,
-            Sort.DATE_WORD: [word for word in date_words if word not in words],
+            Sort.MINOR: [word for word in minor if word not in words],
             Sort.PAIR: found.pairs,
             Sort.EXACT: found.exact + [term for phrase in phrases for term in phrase.pairs or phrase.words],
             Sort.LABEL: map(terms.label, words),
@@ -87,7 +96,3 @@ class Query:
     @property
     def names_a_time(self) -> bool:
         return bool(self.dates or self.sessions)
-
-    @property
-    def words(self) -> frozenset[int]:
-        return frozenset(self.terms[self.sorts == Sort.WORD].tolist())

@@ -14,6 +14,8 @@ from reverie_server.recall.weights import Weights, shipped
 
 THRESHOLD = 0.3
 TINY = 10
+# A tenth of unrelated texts are this similar.
+_BY_CHANCE = 1.3
 # Someone who says "that bug we hit" knows that it is there, so any store is judged as one this small.
 _POINTED_AT = 30
 
@@ -50,7 +52,9 @@ def evidence(ranking: Ranking, logits: Array | None) -> tuple[Features, Features
         # The first points above chance say the most.
         whole["logit"] = math.asinh(logits[:CHECKED].max())
     own["answers"] = ranking.feature("context_bm25_asked") * own["words_window"]
-    own["lead"] = np.maximum(ranking.scores - ranking.scores[0], -12)
+    # Voting the best hit down does not make the others any better.
+    demoted = np.minimum(ranking.feature("feedback"), 0) if "feedback" in ranking.features else 0
+    own["lead"] = np.maximum(ranking.scores - (ranking.scores - demoted).max(), -12)
     # In a tiny store every memory is a candidate, and most have nothing to do with the question.
     tiny = float(ranking.haystack <= TINY)
     in_tiny = {
@@ -77,7 +81,20 @@ def relevance(ranking: Ranking, logits: Array | None, weights: dict[str, Weights
     odds = sum(math.exp(min(weights[judge].score(whole, 1, length)[0], 30)) for judge in judges)
     log_odds = weights[hit].score(own, len(ranking.scores), length).astype(np.float64)
     chances: Array = odds / (1 + odds) * (0.5 + 0.5 * np.tanh(log_odds / 2))
+    chances[_without_a_sign(ranking, own)] /= 4
     return chances
+
+
+def _without_a_sign(ranking: Ranking, own: Features) -> Array:
+    """Hits that rank only by the company they keep: no word in or near them, and no likeness of their own."""
+    unworded = own["words_coverage"] == 0
+    idle = unworded & ranking.feature("raw_small_talk")
+    if "similarity" in own and ranking.query.length < 0.5:
+        similarity = np.asarray(own["similarity"])
+        idle |= (own["words_window"] == 0) & (similarity < max(_BY_CHANCE, similarity.max() / 2))
+    if "feedback" in ranking.features:
+        idle &= ranking.feature("feedback") <= 0
+    return np.asarray(idle)
 
 
 def settled(chances: Array) -> Array:

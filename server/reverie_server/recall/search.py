@@ -16,6 +16,7 @@ from reverie_server.recall.query import Query
 from reverie_server.recall.weights import Weights
 from reverie_server.recall.when import Reading, When
 from reverie_server.text.terms import Terms
+from reverie_server.text.traits import Trait
 
 # The shapes of question.
 TOPIC, TOPIC_AND_TIME, PERIOD, VAGUE = "topic", "topic_and_time", "period", "vague"
@@ -141,7 +142,10 @@ class Search:
         view, ranking = self.view, self._ranking()
         members = self.when.within
         if self.query.subject.asks_what_happened:
-            members = members | (self.when.about > 0.99)
+            told = self.when.about > 0.99
+            if self.when.spans and not self.query.subject.asks_of_plans:
+                told &= view.rows.time >= min(self.when.spans)[0]
+            members = members | told
         if self._speakers:
             members = members & view.speaker_numbers(self._speakers)[view.rows.speaker]
         rows = members.nonzero()[0]
@@ -174,10 +178,16 @@ class Search:
 
     def _histories(self, rows: Array, order: Array, described: Described) -> list[History]:
         # A question that names a value or an identifier is about the statement that holds it.
-        exact = dict(
-            zip(rows.tolist(), np.asarray(described.features["keyword_exact"]).tolist(), strict=True)
+        exact, coverage = (
+            dict(zip(rows.tolist(), np.asarray(described.features[name]).tolist(), strict=True))
+            for name in ("keyword_exact", "bm25_coverage")
         )
-        pairs = {(older, newer) for older, newer in self._replacements if exact[older] == exact[newer]}
+        changes = self.view.rows.traits & Trait.CHANGES.value
+        pairs = {
+            (older, newer)
+            for older, newer in self._replacements
+            if exact[older] == exact[newer] and (changes[newer] or coverage[newer] >= 0.8 * coverage[older])
+        }
         return histories(self.query, self.view, self.when, rows[order].tolist(), pairs)
 
     def _mark(self, found: dict[int, Found], told: list[History]) -> None:

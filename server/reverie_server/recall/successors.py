@@ -76,12 +76,15 @@ def find(
     unnamed &= (weekday == seed_weekday[:, None]) & (weekday | (asked >= 1.5))
     answers_too = (asked >= 0.6 * seed_asked[:, None]) & (asked >= 3.5)
     # "The production database moved" is not about the staging database, however alike they sound.
-    names_another = is_statement & ~names_it & (changed != 0) & (np.bitwise_count(changed) <= 3) & ~as_apt
-    names_another &= changed & rows.vocabulary[seeds, None] != 0
-    possible &= ~names_another
-    linked = (names_it | unnamed | answers_too) & (alike >= _ALIKE)
+    is_plain = is_statement | ~view.in_conversation[seeds, None]
+    names_another = is_plain & ~names_it & (changed != 0) & (np.bitwise_count(changed) <= 3) & ~as_apt
+    # In conversation the wording is looser, and repeating the old value makes up for it.
+    possible &= ~names_another | (
+        view.in_conversation[changes] & (changed & rows.vocabulary[seeds, None] == 0)
+    )
+    linked = (names_it | unnamed | answers_too) & (alike >= _ALIKE) & ~names_another
     if (unsure := (possible & ~linked & (asked >= 1)).any(axis=1)).any():
-        linked[unsure] |= _echoes(view, postings, seeds[unsure], changes, texts) & (asked >= 1)
+        linked[unsure] |= _echoes(view, postings, lexical, seeds[unsure], changes, texts) & (asked >= 1)
     return _pairs(seeds, changes, possible & linked, alike + asked)
 
 
@@ -99,8 +102,10 @@ def _possible(view: View, seeds: Array, changes: Array) -> Array:
     return np.asarray(later & apart & ~of_another)
 
 
-def _echoes(view: View, postings: Postings, seeds: Array, changes: Array, texts: Texts) -> Array:
-    """Whether a change, or the turn before it, repeats a rare word of the seed, such as the old value."""
+def _echoes(
+    view: View, postings: Postings, lexical: Lexical, seeds: Array, changes: Array, texts: Texts
+) -> Array:
+    """Whether a change, or the turn before it, repeats a rare word that the seed adds to the question."""
     echoes = np.zeros((len(seeds), len(changes)), np.bool_)
     rare = 5 + view.chunk_count // 100
     previous = view.neighbours[changes, 1]
@@ -111,7 +116,7 @@ def _echoes(view: View, postings: Postings, seeds: Array, changes: Array, texts:
             *Terms(_UNSPACED.sub(" ", text)).words,
             *(each for run in _UNSPACED.findall(text) for each in Terms(run).pairs),
         }
-        term, chunk, _ = postings.find(np.array(list(words), np.int64))
+        term, chunk, _ = postings.find(np.array(list(words.difference(lexical.terms.tolist())), np.int64))
         term, chunk = term[view.chunk_mask[chunk]], chunk[view.chunk_mask[chunk]]
         shared = np.bincount(
             view.chunks.row[chunk[np.bincount(term)[term] <= rare]], minlength=view.rows.size

@@ -16,7 +16,7 @@ from reverie_server.text.traits import Trait, substance, traits
 
 # Stored terms carry this stamp, and are made again when it changes. Raise the first number with any
 # change to terms, dates or the layout below.
-ANALYSER = f"3.{chunks.VERSION}/{terms.STEMMER_VERSION}"
+ANALYSER = f"5.{chunks.VERSION}/{terms.STEMMER_VERSION}"
 
 CHUNK = np.dtype([("start", "<i4"), ("end", "<i4"), ("words", "<i4"), ("postings", "<i4")])
 POSTING = np.dtype([("term", "<i8"), ("count", "u1")])
@@ -78,7 +78,7 @@ def analyse(content: Content, time: datetime) -> Analysis:
     named = _named_periods(text, time)
     return Analysis(
         traits(text) + Trait.NAMES_A_TIME.value * bool(named),
-        min(substance(vocabulary), 255),
+        min(substance(text, vocabulary), 255),
         *statements.statement(text, content.speaker),
         statements.signature(vocabulary),
         statements.signature(statements.changed_words(text)),

@@ -3,7 +3,7 @@
 import re
 from enum import Enum
 
-from reverie_server.text.terms import HAN_STOP, Terms
+from reverie_server.text.terms import NO_HAN_STOP, Terms
 
 
 def _words(text: str) -> frozenset[int]:
@@ -44,7 +44,6 @@ _HAN_FRAME = re.compile(
     "遇到|碰到|出现|内容|话题|工作|主要|一下|一起|帮我|继续|接着|时候|来着|怎么样|"
     "那[个件]事?儿?|[聊说谈讲做干搞弄忙啥事儿里中期间请给再又到]|哪里?"
 )
-_NO_HAN_STOP = dict.fromkeys(map(ord, HAN_STOP), " ")
 _HAN_HINTS = {
     re.compile("问题|报错|错误|故障|修复?|解决|毛病"): _TROUBLE,
     re.compile("决定|方案|想法|结论|定"): _CHOICE,
@@ -56,6 +55,12 @@ _LOOKS_BACK = re.compile(
     r"\b(?:that|(?:did|were|was|have|had) (?:we|i|you)|(?:we|i|you) (?:[a-z]+ed|were|was|had|hit|did))\b"
     r"|那|[我咱]们?.*(?:了|过|来着)",
     re.IGNORECASE,
+)
+_DID = re.compile(r"\b(?:did|done)\b|[做干]了", re.IGNORECASE)
+TIME_OF_DAY = re.compile(
+    r"\b(?:\d\d?(?::\d\d)? ?[ap]m|\d\d?:\d\d|morning|afternoon|evening|noon)\b"
+    r"|[上中下]午|[早晚]上|\d\d?点半?",
+    re.I,
 )
 _HAPPENED = re.compile(
     r"\b(?:do|doing|done|happen\w*|going on|went on|due|planned)\b|发生|[做干]", re.IGNORECASE
@@ -75,7 +80,7 @@ class Subject:
             for pattern, hint in _HAN_HINTS.items():
                 rest, count = pattern.subn(" ", rest)
                 hints += [hint] * bool(count)
-            words = Terms(_HAN_FRAME.sub(" ", rest).translate(_NO_HAN_STOP), leave_out=TALK).words
+            words = Terms(_HAN_FRAME.sub(" ", rest).translate(NO_HAN_STOP), leave_out=TALK).words
         hints += [_HINTS[word] for word in words if word in _HINTS]
         self.hints = " ".join(hints)
         self.words = {word for word in words if word not in _FRAME}
@@ -109,6 +114,11 @@ class Subject:
     def asks_what_happened(self) -> bool:
         """As against what was said: then a memory that only speaks of the time belongs to it too."""
         return bool(_HAPPENED.search(self._original)) or not self._original.strip(" ?？.!")
+
+    @property
+    def asks_of_plans(self) -> bool:
+        """Whether what was said of a time beforehand belongs to it."""
+        return not _DID.search(self._original)
 
 
 _FRAME = _ACTIVITY | _FILLER | _HINTS.keys()

@@ -97,6 +97,10 @@ class Today:
         back = (self.now.weekday() - index) % 7
         return self.unit("day", 7 - back if step > 0 else -(back or 7) if step < 0 else -back)
 
+    def day_of_month(self, number: int) -> Period:
+        month = self.unit("month", -(self.looks_back and number > self.now.day)).start
+        return day(month.year, month.month, number)
+
     def weekday_of_week(self, index: int, step: int) -> Period:
         return self.unit("day", 7 * step + index - self.now.weekday())
 

@@ -11,7 +11,10 @@ _ENGLISH_FLAGS = re.IGNORECASE | re.ASCII
 _LANGUAGES = [
     (
         re.compile(dates_english.CUE, re.ASCII),
-        [(re.compile(rf"\b(?:{pattern})\b", _ENGLISH_FLAGS), rule) for pattern, rule in dates_english.RULES],
+        [
+            (re.compile(rf"(?<![a-z]\.)\b(?:{pattern})\b(?!\()", _ENGLISH_FLAGS), rule)
+            for pattern, rule in dates_english.RULES
+        ],
     ),
     (re.compile(dates_chinese.CUE), [(re.compile(pattern), rule) for pattern, rule in dates_chinese.RULES]),
 ]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from reverie_server.text.calendar import Period, Rule, Today, day, months
 from reverie_server.text.numbers import HAN_NUMBER, is_rough, number
 
+_DIGITS = str.maketrans("零〇一二三四五六七八九", "00123456789")
 _YEAR_STEPS = {"前": -2, "去": -1, "今": 0, "明": 1}
 _DAY_STEPS = {"大前": -3, "前": -2, "昨": -1, "今": 0, "明": 1, "后": 2}
 _STEPS = {"上上": -2, "上": -1, "这": 0, "本": 0, "下": 1, "下下": 2}
@@ -22,7 +23,7 @@ _SHARES = {
     "下半月": (0.5, 1),
 }
 
-_YEAR = r"((?<!\d)(?:19|20)\d\d|(?<![以之目提])前|(?<!过)去|今|明)年的?"
+_YEAR = r"((?<!\d)(?:19|20)\d\d|二[〇零][〇零一二三四五六七八九]{2}|(?<![以之目提])前|(?<!过)去|今|明)年的?"
 _NUMBER = rf"(?<![\d十第])({HAN_NUMBER})"
 _SHARE = r"(上旬|中旬|下旬|[上下]半月|初|底|末|中(?![国文心午]))?"
 # 上 and 下 also end other words: 线上周三发布 is no "last Wednesday".
@@ -34,6 +35,7 @@ _UNIT = f"个?({'|'.join(_UNITS)})"
 def _year(today: Today, text: str | None) -> int | None:
     if text is None:
         return None
+    text = text.translate(_DIGITS)
     return int(text) if text.isdigit() else today.now.year + _YEAR_STEPS[text]
 
 
@@ -78,7 +80,7 @@ def _whole_year(today: Today, year: str, share: str | None) -> Period:
 RULES: list[tuple[str, Rule]] = [
     (rf"(?:{_YEAR})?{_NUMBER}月({HAN_NUMBER})[日号]?(?:[到至~-]({HAN_NUMBER})[日号]|(?<=[日号]))", _date),
     (
-        rf"(?:{_YEAR})?{_NUMBER}月份?{_SHARE}",
+        rf"(?:{_YEAR})?{_NUMBER}月(?![一两二三几\d]次)份?{_SHARE}",
         lambda today, year, month, share: _share(_months(today, year, number(month), 1), share),
     ),
     (
@@ -98,8 +100,10 @@ RULES: list[tuple[str, Rule]] = [
     (rf"{_STEP}季度", lambda today, step: today.unit("quarter", _STEPS[step])),
     (rf"{_STEP}{_WEEK}(?![期年围边])的?{_WEEK}?([一二三四五六日天末](?![起共直些]))?", _week),
     (rf"(?<![每一两三四几\d])(){_WEEK}([一二三四五六日天末])(?![起共直些次])", _week),
-    (r"(?<![以之目提然最说证聪])(大前|前|昨|今|明|后)天(早上|上午|下午|晚上)?", _day),
+    (r"(?<![以之目提然最说证聪如至当])(大前|前|昨|今|明|后)天(早上|上午|下午|晚上)?", _day),
     (r"(昨|今|明)(?:日|(早|晚))", _day),
+    (rf"^{_NUMBER}号(?![线楼机门码])", lambda today, date: today.day_of_month(number(date))),
+    (r"(?<!个)半个?月[以之]?前", lambda today: today.ago(2, "week", rough=False)),
     (r"刚才", lambda today: today.past(2, "hour")),
     (r"前段时间|前一?阵子?", lambda today: today.ago(4, "week", rough=True)),
     (r"前[几两些]天|(?<![到在从])那天", lambda today: today.ago(5, "day", rough=True)),
@@ -113,4 +117,4 @@ RULES: list[tuple[str, Rule]] = [
     ),
 ]
 
-CUE = "[年月天日周季早晚]|星期|礼拜|小时|分钟|刚才|前[段一阵]"
+CUE = "[年月天日号周季早晚]|星期|礼拜|小时|分钟|刚才|前[段一阵]"

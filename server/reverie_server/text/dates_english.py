@@ -1,6 +1,7 @@
 """English ways to name a time. Each pattern's groups are its rule's arguments."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from reverie_server.text.calendar import SEASONS, Period, Rule, Today, day, months
 from reverie_server.text.numbers import COUNT, ORDINAL, is_rough, number
@@ -75,13 +76,19 @@ def _weekday(today: Today, step: str | None, name: str, week: str | None) -> Per
     return today.weekday(index, _STEPS.get(step or "", 0))
 
 
+def _weekdays_ago(today: Today, count: str, name: str) -> Period:
+    return Today(today.now - timedelta(weeks=number(count) - 1), today.looks_back).weekday(
+        _WEEKDAYS.index(name[:3]), -1
+    )
+
+
 def _weekend(today: Today) -> Period:
     return today.unit("weekend", 0 if today.now.weekday() >= 5 else -1)
 
 
 RULES: list[tuple[str, Rule]] = [
     (rf"(?<![\w./-])({_YEAR})[-/](\d\d?)[-/](\d\d?)(?![\w/-])", lambda _, *ymd: day(*map(int, ymd))),
-    (rf"({MONTH}) ({_DAY}) ?(?:-|–|to|through|and) ?(?:the )?({_DAY})(?! (?:of )?{MONTH}){_IN_YEAR}", _days),
+    (rf"({MONTH}) ({_DAY}) ?(?:-|–|to|through) ?(?:the )?({_DAY})(?! (?:of )?{MONTH}){_IN_YEAR}", _days),
     (rf"(?!(?-i:may|march) (?:[a-z]|\d+ [a-z]+s\b))({MONTH}) (?:the )?({_DAY}){_IN_YEAR}", _date),
     (rf"(?:{_LED}|(?<=\bon )|(?<=\bfrom ))(may|march) ({ORDINAL}){_IN_YEAR}", _date),
     (
@@ -103,6 +110,11 @@ RULES: list[tuple[str, Rule]] = [
         lambda _, share, year: _share(months(int(year), 1, 12), share),
     ),
     (rf"q([1-4]) (?:of )?({_YEAR})", lambda _, quarter, year: months(int(year), int(quarter) * 3 - 2, 3)),
+    (rf"(?<=\bbetween )({MONTH}) ({_DAY}) and (?:the )?({_DAY})(?! (?:of )?{MONTH}){_IN_YEAR}", _days),
+    (rf"(?<=\bon )the ({ORDINAL})(?=$|[?.!,])", lambda today, date: today.day_of_month(number(date))),
+    (r"(?<=\bin )q([1-4])(?! ?\d)", lambda today, q: today.yearly(lambda y: months(y, int(q) * 3 - 2, 3))),
+    (r"a fortnight ago", lambda today: today.ago(2, "week", rough=False)),
+    (rf"({COUNT}) ({_WEEKDAY})s ago", _weekdays_ago),
     (r"(?:the )?day before yesterday", lambda today: today.unit("day", -2)),
     (r"(?:the )?day after tomorrow", lambda today: today.unit("day", 2)),
     (rf"yesterday(?: ({_DAY_PART}))?", lambda today, part: today.day_part(-1, part)),
@@ -132,11 +144,11 @@ RULES: list[tuple[str, Rule]] = [
     ),
     (r"(?:over|at|on|during) the weekend", _weekend),
     (rf"(?<!every )(?:({_STEP}) )?({_WEEKDAY})(?: (?:of )?(last|this|next) week)?", _weekday),
-    (r"(last|next) (mon|tues?|thu|thurs?|fri)()", _weekday),
+    (r"(last|next|on) (mon|tues?|(?-i:Wed|Sat|Sun(?! [A-Z]))|thu|thurs?|fri)()", _weekday),
 ]
 
 # Every rule needs one of these, and most text has none.
 CUE = (
     r"\d{4}|day|night|week|month|year|quarter|ago\b|back\b|just now|hour|minute|morning|noon|evening"
-    rf"|\b(?:{MONTH}|{'|'.join(SEASONS)}|mon|tues?|thu|thurs?|fri)\b"
+    rf"|\b(?:{MONTH}|{'|'.join(SEASONS)}|mon|tues?|wed|thu|thurs?|fri|sat|sun|q\d)\b|on the \d"
 )

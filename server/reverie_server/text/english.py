@@ -45,6 +45,4 @@ SMALL_TALK = """
     haha lol congrats congratulations luck hope care hear sound look seem really totally definitely absolutely
     much lot always well like love know think mean go get let make keep take done ahead continue help need
     want today day time long thing stuff way anything something everything else back ready start work
-    你好 您好 早上好 下午好 晚上好 早安 晚安 再见 拜拜 回头见 明天见 谢谢 多谢 感谢 辛苦了 不客气
-    没问题 好的 可以 嗯嗯 哈哈 收到 明白了 知道了 继续 在吗 开始 今天 需要 帮忙 先这样 随时
 """

@@ -56,7 +56,10 @@ _ENGLISH: list[tuple[str, _Rule]] = [
         rf"(?<!when was )the (?:last|previous) time(?: (?:we|you and i) {_TALKED}|(?=$|[^\w ]))",
         lambda: (-1, -1),
     ),
-    (r"(?<!the )last time(?! (?:he|she|they|it|zone|stamp|slot|series|step)\b|-)", lambda: (-1, -1)),
+    (
+        r"(?<!the )last time(?! (?:he|she|they|it|zone|stamp|slot|series|step|column|field)\b|-)",
+        lambda: (-1, -1),
+    ),
     (
         r"where (?:did |had )?(?:we|i|you) (?:left off|leave off|stop(?:ped)?|get to)|where were we",
         lambda: (-1, -1),

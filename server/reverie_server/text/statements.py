@@ -32,7 +32,10 @@ _HAN_CHANGE = (
     r"(?:升级?|降低?|提高|增加|减少|缩短|延长|切换?|推迟|提前)[到至为]|[加减扩缩涨放提压砍][到成至] ?\d|"
     r"[换砍撤去]掉|不用.{1,20}了|弃用|废弃|下线|替换[成为]|作废|放宽|收紧|只留|统一[用改]|停用|取代"
 )
-CHANGES = re.compile(rf"\b(?:{_CHANGE})\b|{_HAN_CHANGE}", re.IGNORECASE)
+CHANGES = re.compile(
+    rf"\b(?<!not )(?<!n't )(?<!never )(?:{_CHANGE})\b|(?<![没不未别])(?<!没有)(?:{_HAN_CHANGE})",
+    re.IGNORECASE,
+)
 WEEKDAY = re.compile(
     r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b|(?:周|星期|礼拜)[一二三四五六日天]", re.IGNORECASE
 )
@@ -49,6 +52,8 @@ _ASIDE = re.compile(
 _NEGATED = re.compile(r"\b(?:not|no longer|never)\b|n't\b|不", re.IGNORECASE)
 # Verbs that give their subject one value at a time, by what they have in common.
 _VERBS = {
+    "place": r"(?:is|are) +(?:deployed|hosted|stored|kept|located|based) (?:on|in|at|to)",
+    "name": r"(?:is|are) +(?:called|named)|叫做?",
     "is": r"(?:(?:is|are|was|has been|have been) )?"
     r"(?:set|changed|moved|switched|raised|lowered|renamed|updated) to|"
     r"defaults? to|is|are|will be|=|[设改调换定][为成到在]|调整为|是|为",
@@ -67,6 +72,7 @@ _VERB = re.compile(
 )
 _PURPOSE = re.compile(r"\b(?:for|as|when|in|on|to)\b|来|做|作为", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!;]\s|[。！；，\n]|, | because | since | so ")
+_PERSON = re.compile(r"\s*(?!(?:It|This|That|Here|There)\b)[A-Z][a-z]+(?: [A-Z][a-z]+)?\s*")
 _OWNER = re.compile(r"\b(?:i|my)\b|我(?!们)", re.IGNORECASE)
 _NAME = re.compile(r"\b[A-Z]|[\d._/-]\w|[a-z][A-Z]|^[^ ]*[^\x00-\x7f]")
 
@@ -81,6 +87,8 @@ def statement(text: str, speaker: str) -> tuple[int, int]:
     if verb is None:
         return 0, 0
     subject, rest, family = clause[: verb.start()], clause[verb.end() :].strip(), verb.lastgroup
+    if family == "is_" and _PERSON.fullmatch(subject) and rest.lower().startswith(("the ", "our ")):
+        subject, rest = rest, subject  # "Alice is the on-call lead"
     typed = [
         (name, found)
         for name, pattern in (("day", WEEKDAY), ("number", _NUMBER))

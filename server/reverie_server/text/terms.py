@@ -24,9 +24,12 @@ _CODE_LIKE = re.compile(r"[./\\:@_+#]|[a-z][A-Z]|\d\D|\D\d|\d{3}|-.*-")
 _LINE_NUMBER = re.compile(r"(?<=[a-z])(?::\d+)+$")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _ACCENT = re.compile("[\u0300-\u036f]")
+_HAN_RUN = re.compile(f"[{_HAN}]{{2,}}")
 _IS_HAN = re.compile(f"[{_HAN}]")
 # Characters that carry grammar or ask a question. They still count inside pairs.
-HAN_STOP = frozenset("的了是在我你他她它们这那有和与及就都也还吗呢吧啊么什哪怎个些为被把对从于之其并或而")
+_HAN_STOP = frozenset("的了是在我你他她它们这那有和与及就都也还吗呢吧啊么什哪怎个些为被把对从于之其并或而")
+NO_HAN_STOP = dict.fromkeys(map(ord, _HAN_STOP), " ")
+"""For `str.translate`."""
 _MASK = (1 << 63) - 1
 _LONGEST_TOKEN = 200
 
@@ -110,7 +113,7 @@ def _unspaced(run: str) -> _Analysed:
     singles = tuple(
         term
         for term, character in zip(characters, run, strict=True)
-        if character not in HAN_STOP and (len(run) == 1 or _IS_HAN.match(character))
+        if character not in _HAN_STOP and (len(run) == 1 or _IS_HAN.match(character))
     )
     return doubles + singles, (), doubles or singles
 
@@ -118,6 +121,11 @@ def _unspaced(run: str) -> _Analysed:
 @lru_cache(maxsize=10_000)
 def _character(character: str) -> int:
     return digest(character)
+
+
+def single_characters(text: str) -> set[int]:
+    """The terms for Han characters that stand in longer runs, where each alone says little."""
+    return {_character(character) for run in _HAN_RUN.findall(text) for character in run}
 
 
 def label(word: int) -> int:

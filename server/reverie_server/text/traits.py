@@ -5,7 +5,7 @@ from enum import IntFlag
 
 from reverie_server.text import language, statements
 from reverie_server.text.english import BASE_FORMS, SMALL_TALK
-from reverie_server.text.terms import Terms
+from reverie_server.text.terms import NO_HAN_STOP, Terms, single_characters
 
 
 class Trait(IntFlag):
@@ -40,6 +40,10 @@ _PATTERNS = {
     Trait.HAS_NAME: re.compile(r"[a-z] [A-Z][a-z]|[\"“《`]"),
 }
 _SMALL_TALK = frozenset(Terms(SMALL_TALK).words)
+_HAN_SMALL_TALK = re.compile(
+    "[你您]好|(?:早上|上午|中午|下午|晚上)好|[早晚]安|再见|拜拜|(?:回头|明天|下次)[见聊]|[谢多感]谢|辛苦|不客气|没问题|"
+    "可以|收到|明白|知道|继续|开始|今天|需要|帮忙|先这样|随时|怎么样|关心|不错|[挺很太]?[好棒]|[嗯哈呀啦哦嘞行]"
+)
 _SAMPLE = 4000
 
 
@@ -52,6 +56,9 @@ def traits(text: str) -> int:
     return found + Trait.FOREIGN.value * language.is_foreign(text)
 
 
-def substance(words: set[int]) -> int:
-    """How many different words say more than a greeting or a pleasantry does."""
+def substance(text: str, words: set[int]) -> int:
+    """How many different words say more than a greeting or a pleasantry does. `words` are the text's."""
+    if not text.isascii():
+        rest = _HAN_SMALL_TALK.sub(" ", text[:_SAMPLE]).translate(NO_HAN_STOP)
+        words = set(Terms(rest).words) - single_characters(rest)
     return len(words - _SMALL_TALK)
