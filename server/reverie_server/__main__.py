@@ -3,7 +3,9 @@
 import gc
 import logging
 import signal
+import socket
 import sys
+import threading
 from typing import TYPE_CHECKING
 
 from reverie_base import lock
@@ -45,23 +47,32 @@ def _serve(home: Home, settings: Settings) -> None:
     sys.setswitchinterval(0.0002)
     # Spares every later collection a walk over all that was imported.
     gc.freeze()
-    service = Service(home, settings)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: service.stop_requested.set())
+    stop = threading.Event()
+    _set_on_signal(stop)
+    service = Service(home, settings, stop=stop)
     _log.info("serving %s on %s", home.path, service.address)
     try:
-        _wait_for_stop(service)
+        if sys.stderr.isatty():
+            _show_downloads(service)
+        stop.wait()
     finally:
         service.close()
     _log.info("stopped")
 
 
-def _wait_for_stop(service: "Service") -> None:
-    if sys.stderr.isatty():
-        _show_downloads(service)
-    # Windows delivers Ctrl-C only between waits.
-    while not service.stop_requested.wait(1 if sys.platform == "win32" else None):
-        pass
+def _set_on_signal(stop: threading.Event) -> None:
+    """A signal may land on any thread, and a Python handler would wait for the sleeping main one."""
+    receiver, sender = socket.socketpair()
+    sender.setblocking(False)
+    signal.set_wakeup_fd(sender.detach(), warn_on_full_buffer=False)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: None)
+
+    def listen() -> None:
+        while receiver.recv(1):
+            stop.set()
+
+    threading.Thread(target=listen, name="signals", daemon=True).start()
 
 
 def _show_downloads(service: "Service") -> None:

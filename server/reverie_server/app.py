@@ -52,8 +52,14 @@ def _locale_is_foreign() -> bool:
 class Service:
     """Serving once constructed. The caller holds the home's lock."""
 
-    def __init__(self, home: Home, settings: Settings, models: Models | None = None) -> None:
-        self.stop_requested = threading.Event()
+    def __init__(
+        self,
+        home: Home,
+        settings: Settings,
+        models: Models | None = None,
+        stop: threading.Event | None = None,
+    ) -> None:
+        self.stop_requested = stop or threading.Event()
         self._home = home
         self.store = store = Store(home.database)
         self.models = models = models or configured_models(settings)

@@ -1,6 +1,7 @@
 """Kills, full disks, damage and repair."""
 
 import itertools
+import os
 import random
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import grpc
 import pytest
@@ -79,6 +81,14 @@ def test_a_signal_stops_the_service_cleanly(home, process):
     assert process.child.wait(30) == 0
     assert not home.announcement.exists()
     assert process.start().status().memories == 30
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can aim a signal at another process's thread")
+def test_a_signal_stops_the_service_whichever_thread_receives_it(process):
+    process.start().status()
+    threads = {int(task.name) for task in Path(f"/proc/{process.child.pid}/task").iterdir()}
+    os.kill(min(threads - {process.child.pid}), signal.SIGTERM)
+    assert process.child.wait(30) == 0
 
 
 def test_writers_at_once_leave_a_consistent_store(home, service, full):
