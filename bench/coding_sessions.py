@@ -1,5 +1,6 @@
 """The model-labelled coding sessions in bench/coding, through the gRPC client with default settings."""
 
+import argparse
 import json
 import tempfile
 from collections import defaultdict
@@ -19,8 +20,11 @@ def right(question: Question, found: list[str], k: int) -> bool:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench.coding_sessions", description=__doc__)
+    parser.add_argument("--split", choices=("test", "development"), default="test")
+    folder = Path(__file__).with_name("coding") / parser.parse_args().split
     results = defaultdict(lambda: defaultdict(list))
-    for file in sorted(Path(__file__).with_name("coding").glob("*.json")):
+    for file in sorted(folder.glob("*.json")):
         corpus = data.corpus("coding", json.loads(file.read_bytes()))
         with tempfile.TemporaryDirectory() as home, service.running(Path(home)) as client:
             service.ingest(client, corpus.id, corpus.records)

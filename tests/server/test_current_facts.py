@@ -143,3 +143,56 @@ def test_a_change_made_in_a_later_session_mostly_leads_and_another_matter_never_
     assert [int(leader.session[0]) for leader in leaders] == list(range(len(stories)))
     current = [f"*{leader.text}" in new for leader, (_, _, new) in zip(leaders, stories, strict=True)]
     assert sum(current) >= len(stories) * 2 / 3
+
+
+def converse(client, *sessions):
+    client.ingest(
+        {
+            "text": text,
+            "speaker": ("user", "assistant")[n % 2],
+            "session": f"s{era}",
+            "time": f"2026-0{3 + era}-10T10:{n:02}Z",
+        }
+        for era, turns in enumerate(sessions)
+        for n, text in enumerate(turns)
+    )
+    client.wait_indexed()
+
+
+def test_a_later_change_to_another_setting_replaces_nothing(full):
+    answer = "Webhooks are retried 5 times with exponential backoff, then parked."
+    converse(
+        full,
+        ["Merchants miss events when their server is down.", answer],
+        ["The database keeps refusing connections.", "Done. pool_size is now 20 per worker."],
+    )
+    hit = full.recall("how many times do we retry a webhook", now=NOW).hits[0]
+    assert (hit.memory.text, hit.superseded_by) == (answer, "")
+
+
+def test_a_new_amount_leads_without_any_word_for_change(full):
+    old, new = "Canaries take 10% of traffic for a start.", "I'd start canaries at 2% of traffic."
+    converse(full, ["Set up canaries, please.", old], ["That bad deploy hurt too many people.", new])
+    assert texts(full.recall("what share of traffic does a canary get?", now=NOW))[:2] == [new, old]
+
+
+def test_a_question_about_what_came_before_something_gets_the_earlier_state(full):
+    old = "Tracking events go through RabbitMQ, with eight consumers."
+    converse(
+        full,
+        ["How should tracking events travel?", old],
+        ["The backlog is huge.", "I moved the tracking events to Kafka.", "ok", "Kafka has 48 partitions."],
+    )
+    assert texts(full.recall("what did tracking events use before Kafka?", now=NOW))[0] == old
+
+
+@pytest.mark.parametrize(
+    ("question", "reply"),
+    [
+        ("which is the oldest iOS we support", "The deployment target is 15.1, set in the Podfile."),
+        ("原始日志我们留多久", "ODS 层的埋点保留 180 天。"),
+    ],
+)
+def test_a_question_asked_before_leads_with_its_reply(plain, question, reply):
+    converse(plain, [question, reply])
+    assert texts(plain.recall(question, now=NOW)) == [reply, question]

@@ -156,3 +156,15 @@ def test_a_plan_for_a_day_is_not_what_was_done_on_it(plain):
     when = {"now": "2026-03-11T15:00Z"}
     assert texts(plain.recall("what did we get done yesterday?", **when)) == []
     assert texts(plain.recall("what happened yesterday?", **when)) == ["The audit is next Tuesday."]
+
+
+@pytest.mark.parametrize(
+    ("query", "session"),
+    [
+        ("that mess from last time, what caused it?", CACHE),
+        ("上回出的那个问题，原因是啥来着", CACHE),
+        ("what did we end up doing about the importer on Friday, roughly speaking?", CRASH),
+    ],
+)
+def test_a_question_that_says_when_is_answered_despite_words_that_nothing_holds(ask, query, session):
+    assert texts(ask(query))[0] in session[1:-1]

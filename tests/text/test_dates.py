@@ -19,10 +19,10 @@ def read(text, looks_back=True):
     ("phrases", "expected"),
     [
         (
-            "yesterday|昨天|1 day ago|on Tuesday|周二|on 2026-06-16|June 16th|16 June 2026|6月16号",
+            "yesterday|昨天|1 day ago|on Tuesday|周二|on 2026-06-16|June 16th|16 June 2026|6 月 16 号",
             "2026-06-16 2026-06-17",
         ),
-        ("the day before yesterday|前天|two days ago|两天前", "2026-06-15 2026-06-16"),
+        ("the day before yesterday|前天|two days ago|两天前|2 天前", "2026-06-15 2026-06-16"),
         (
             "last Friday|on Friday|on Fri|on the 12th|上周五|Friday last week|Friday, June 12",
             "2026-06-12 2026-06-13",
@@ -34,7 +34,7 @@ def read(text, looks_back=True):
         ("last month|in May|a month ago|上个月|5月份|May 2026", "2026-05-01 2026-06-01"),
         ("in March|last March|三月|二〇二六年三月|今年3月", "2026-03-01 2026-04-01"),
         ("in December|去年12月", "2025-12-01 2026-01-01"),
-        ("mid-March|3月中旬", "2026-03-11 2026-03-22"),
+        ("mid-March|3月中旬|2026 年 3 月中旬", "2026-03-11 2026-03-22"),
         ("last summer|去年夏天|summer 2025", "2025-06-01 2025-09-01"),
         ("last year|in 2025|去年", "2025-01-01 2026-01-01"),
         ("between March 3 and April 5|from 3 March to 5 April|3月3日到4月5日", "2026-03-03 2026-04-06"),

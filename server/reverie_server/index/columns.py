@@ -25,10 +25,9 @@ class Rows(Growing):
     speaker: Array
     traits: Array
     substance: Array
+    quantities: Array
     slot: Array
     value: Array
-    vocabulary: Array
-    changed: Array
     gist: Array
     words: Array
     first_chunk: Array
@@ -37,18 +36,10 @@ class Rows(Growing):
 
     def __init__(self) -> None:
         types = {
-            **dict.fromkeys(
-                (
-                    "key",
-                    "content_key",
-                    "time",
-                ),
-                np.int64,
-            ),
-            **dict.fromkeys(("slot", "value", "vocabulary", "changed", "gist"), np.int64),
+            **dict.fromkeys(("key", "content_key", "time", "slot", "value", "gist"), np.int64),
             **dict.fromkeys(("project", "session", "group", "position", "author"), np.int32),
             **dict.fromkeys(("speaker", "first_chunk", "chunks"), np.int32),
-            **dict.fromkeys(("kind", "state", "substance"), np.uint8),
+            **dict.fromkeys(("kind", "state", "substance", "quantities"), np.uint8),
             "traits": np.uint16,
             "words": np.float32,
             "embedded": np.bool_,

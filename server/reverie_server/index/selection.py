@@ -1,5 +1,6 @@
 """Which models serve a tenant: the English pair, until it holds enough of another language."""
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -25,13 +26,15 @@ class Selection:
         self._store, self._indexes, self._models = store, indexes, models
         self._foreign_locale = foreign_locale
         self._multilingual: dict[int, bool] = {}
+        self._choosing = threading.Lock()
 
     def serving(self, tenant: int) -> Pair:
-        if tenant not in self._multilingual:
-            with self._store.read(tenant) as reader:
-                self._multilingual[tenant] = reader.is_multilingual()
-            if self._foreign_locale and not self._multilingual[tenant] and self._is_empty(tenant):
-                self._move(tenant)
+        with self._choosing:
+            if tenant not in self._multilingual:
+                with self._store.read(tenant) as reader:
+                    self._multilingual[tenant] = reader.is_multilingual()
+                if self._foreign_locale and not self._multilingual[tenant] and self._is_empty(tenant):
+                    self._move(tenant)
         return self._pair(self._multilingual[tenant])
 
     def wanted(self, tenant: int) -> Pair:

@@ -19,7 +19,7 @@ from reverie_server.text import terms
 from reverie_server.text.analysis import CHUNK, PERIOD, POSTING, Analysis
 
 _VIEWS_KEPT = 8
-_ANALYSED = ("traits", "substance", "slot", "value", "vocabulary", "changed", "gist")
+_ANALYSED = ("traits", "substance", "quantities", "slot", "value", "gist")
 
 
 class TenantIndex:

@@ -6,10 +6,13 @@ import numpy as np
 
 from reverie_server.domain import clock
 from reverie_server.index.arrays import Array
+from reverie_server.index.postings import Postings
 from reverie_server.index.view import View
 from reverie_server.recall.query import Query
 from reverie_server.recall.when import When
 from reverie_server.text.asking import Tense
+from reverie_server.text.terms import Terms
+from reverie_server.text.traits import Trait
 
 _LEADING = 3
 _MOST_RESTATEMENTS = 20
@@ -40,6 +43,23 @@ def restatements(view: View, seeds: Array) -> list[tuple[int, int]]:
             if rows.value[older] != rows.value[newer]
         ]
     return pairs
+
+
+def before_successor(query: Query, view: View, postings: Postings, rows: Array) -> Array | None:
+    """For "what did we use before Kafka?": the rows from before that change, or that say what it ended."""
+    named = Terms(query.successor)
+    wanted = np.array(list(set(named.pairs or named.words)), np.int64)
+    if not len(wanted):
+        return None
+    holders = view.chunks.row[postings.find(wanted).chunk]
+    holders = (np.bincount(holders, minlength=view.rows.size) >= len(wanted)) & view.mask
+    changes = (holders & (view.rows.traits & Trait.CHANGES.value > 0)).nonzero()[0]
+    if not len(changes):
+        return None
+    earlier: Array = view.rows.time[rows] < view.rows.time[changes].min()
+    return earlier & ~holders[rows] | (
+        holders[rows] & (view.rows.traits[rows] & Trait.NAMES_THE_FORMER.value > 0)
+    )
 
 
 def histories(

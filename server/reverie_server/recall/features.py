@@ -24,6 +24,7 @@ _SIDES = ("before_2", "before_1", "after_1", "after_2")
 _PREVIOUS = NEIGHBOUR_STEPS.index(-1)
 _TRAITS = (
     Trait.ENDS_ASKING,
+    Trait.ONLY_ASKS,
     Trait.ADDRESSES,
     Trait.REPORTS,
     Trait.HAS_NUMBER,
@@ -241,5 +242,6 @@ def _of_traits(query: Query, view: View, scope: Scope, traits: Array, answers: A
         "trait_answers": answers,
         "trait_opens": has_after > has_before,
         "trait_closes": has_before > has_after,
+        "trait_says_amount": view.rows.quantities[scope.candidates] & query.quantity > 0,
         "trait_says_when": flags["trait_names_a_time"] if query.asks_when else 0.0,
     }

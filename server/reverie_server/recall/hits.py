@@ -102,8 +102,7 @@ def _explanation(ranking: Ranking, place: int, logits: Array | None, boost: floa
         name: float(part[0]) for name, part in weights.contributions(own, 1, ranking.query.length).items()
     }
     signals = {name: own[feature] for name, feature in _SIGNALS.items() if feature in own}
-    if own.get("feedback"):
-        parts["feedback"] = own["feedback"]
+    parts |= {name: own[name] for name in ("feedback", "earlier", "answer") if own.get(name)}
     if logits is not None and place < len(logits):
         parts["cross_encoder"], signals["cross_encoder"] = boost, float(logits[place])
     return Explanation(score, ranking.channels[place], parts, signals)

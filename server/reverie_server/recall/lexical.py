@@ -1,5 +1,7 @@
 """The keyword and BM25 channels. Every statistic counts only what the view holds."""
 
+from functools import cached_property
+
 import numpy as np
 
 from reverie_server.index.arrays import Array, best
@@ -27,6 +29,7 @@ class Lexical:
 
     def __init__(self, query: Query, postings: Postings, view: View) -> None:
         self.terms = query.terms
+        self._rows = view.rows.size
         term, chunk, counts = postings.find(query.terms)
         visible = view.chunk_mask[chunk]
         if not visible.all():
@@ -58,6 +61,12 @@ class Lexical:
         """By chunk, as is `keyword`."""
         exact = self.weights[:, Sort.EXACT] + self.weights[:, Sort.LABEL]
         self.keyword = np.bincount(chunk, exact[self.term], view.chunks.size) if exact.any() else None
+
+    @cached_property
+    def coverage(self) -> Array:
+        """By row, the share of the weight of the query's known words that it holds."""
+        shares = self.weights[:, Sort.WORD] / max(self.known[Sort.WORD], 1e-9)
+        return np.minimum(np.bincount(self.row, shares[self.term], self._rows), 1)
 
     def table(self, slots: Array, size: int) -> Array:
         """Term counts summed into `size` rows. `slots` gives each match's row, and row 0 stays empty."""

@@ -9,7 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from reverie_server.text import asking, dates, persons, sessions, terms
+from reverie_server.text import asking, dates, persons, quantities, sessions, terms
 from reverie_server.text.sessions import SessionMention
 from reverie_server.text.terms import Terms
 
@@ -41,6 +41,7 @@ class Query:
         self.dates = dates.mentions(head, now.replace(tzinfo=None), looks_back=True)
         self.sessions = sessions.mention(head)
         self.asks_when = asking.asks_when(head)
+        self.quantity = quantities.asked(head)
         self.not_said_by = persons.ruled_out(head)
 
         topic = text
@@ -59,6 +60,9 @@ class Query:
             subject.points = True  # "Where did we leave off?"
         self.refers_back = subject.refers_back
         self.tense = asking.tense(topic[:_READ_CHARACTERS])
+        self.successor = (
+            asking.successor(topic[:_READ_CHARACTERS]) if self.tense is asking.Tense.FORMER else ""
+        )
 
         found = subject.terms
         if self.names_a_time and not subject.words:

@@ -18,6 +18,7 @@ TINY = 10
 _BY_CHANCE = 1.3
 # Someone who says "that bug we hit" knows that it is there, so any store is judged as one this small.
 _POINTED_AT = 30
+_POINTED_ODDS = 1.5
 
 
 def evidence(ranking: Ranking, logits: Array | None) -> tuple[Features, Features]:
@@ -79,8 +80,10 @@ def relevance(ranking: Ranking, logits: Array | None, weights: dict[str, Weights
     length = ranking.query.length
     # Either judge can vouch for the answer, so that one with no word in common still passes.
     odds = sum(math.exp(min(weights[judge].score(whole, 1, length)[0], 30)) for judge in judges)
+    odds = max(odds, _POINTED_ODDS * bool(ranking.pointed_at))
     log_odds = weights[hit].score(own, len(ranking.scores), length).astype(np.float64)
     chances: Array = odds / (1 + odds) * (0.5 + 0.5 * np.tanh(log_odds / 2))
+    chances[ranking.pointed_at] = np.maximum(chances[ranking.pointed_at], THRESHOLD + 0.1)
     chances[_without_a_sign(ranking, own)] /= 4
     return chances
 

@@ -1,6 +1,7 @@
 """The part of a recall that reads the index: candidates, features and fusion."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -9,13 +10,13 @@ from reverie_server.index.tenant import TenantIndex
 from reverie_server.index.view import NEIGHBOUR_STEPS, View
 from reverie_server.recall import candidates, overview, successors
 from reverie_server.recall.candidates import Semantic
-from reverie_server.recall.currency import History, histories, restatements
+from reverie_server.recall.currency import History, before_successor, histories, restatements
 from reverie_server.recall.features import Described, Features, describe
 from reverie_server.recall.lexical import Lexical
 from reverie_server.recall.query import Query
 from reverie_server.recall.weights import Weights
 from reverie_server.recall.when import Reading, When
-from reverie_server.text.terms import Terms
+from reverie_server.text.terms import Terms, single_characters
 from reverie_server.text.traits import Trait
 
 # The shapes of question.
@@ -24,6 +25,8 @@ CHECKED = 3
 """How many of the first hits speak for the whole answer."""
 # What one vote on the same question adds to a fused score.
 _VOTE = 4.0
+# Enough to outweigh the match with the successor's own name.
+_EARLIER = 7.0
 
 
 @dataclass(slots=True)
@@ -49,6 +52,8 @@ class Ranking:
     """How many chunks had a chance to match by accident."""
     shape: str
     readings: list[Reading]
+    pointed_at: list[int] = field(default_factory=list)
+    """The places of the first hits that the question surely means."""
     found: list[Found] = field(default_factory=list)
     scores: Array = field(default_factory=lambda: np.zeros(0))
     channels: list[list[str]] = field(default_factory=list)
@@ -69,7 +74,7 @@ class Search:
     ) -> None:
         self.query, self.view = query, view
         self._index, self._limit, self._texts = index, limit, texts
-        self._replacements: set[tuple[int, int]] = set()
+        self._replacements: dict[tuple[int, int], bool] = {}
         self._depth = max(candidates.DEPTH, limit)
         self.shape = TOPIC
         self.when: When | None = None
@@ -81,6 +86,9 @@ class Search:
             alone = not query.subject.words.difference(*names.values())
             self.shape = TOPIC_AND_TIME if not alone else VAGUE if query.subject.points else PERIOD
             self.when = When(query, view, alone=alone)
+            if not alone and query.subject.points and not (self._naming_it & self.when.within).any():
+                # "That mess from last time": the words describe the matter, and are not its own.
+                self.shape, self.when = VAGUE, When(query, view, alone=True)
         self.lexical = Lexical(query, index.postings, view)
         self.channels = candidates.by_words(view, self.lexical, self._depth)
         self._votes = {index.row_of.get(key, 0): vote for key, vote in index.votes.on(query.text).items()}
@@ -90,6 +98,26 @@ class Search:
     @property
     def has_topic(self) -> bool:
         return self.shape in (TOPIC, TOPIC_AND_TIME)
+
+    @cached_property
+    def _naming_it(self) -> Array:
+        """The rows that hold a word of the question's subject, and not one that is everywhere."""
+        view, words = self.view, self.query.subject.words - single_characters(self.query.text)
+        term, chunk, _ = self._index.postings.find(np.array(list(words), np.int64))
+        term, chunk = term[view.chunk_mask[chunk]], chunk[view.chunk_mask[chunk]]
+        telling = np.bincount(term)[term] <= 10 + view.chunk_count // 20
+        return np.bincount(view.chunks.row[chunk[telling]], minlength=view.rows.size) > 0
+
+    def _pointed_at(self, leaders: Array) -> list[int]:
+        """Someone who says when, or "that…", knows that it is there; one word of theirs then suffices."""
+        if self.query.length > 0 or not (self.when or self.query.refers_back):
+            return []
+        named = self._naming_it[leaders] | self._naming_it[self.view.neighbours[leaders]].any(axis=1)
+        if self.when and self.when.spans:
+            named &= self.when.within[leaders]
+        elif not self.query.refers_back:
+            return []
+        return [int(place) for place in named.nonzero()[0]]
 
     def describe(self, semantic: Semantic | None) -> Described:
         when = self.when if self.when and self.when.spans else None
@@ -117,6 +145,10 @@ class Search:
                 [self._votes.get(row, 0) for row in rows.tolist()]
             )
             scores += ranking.features["feedback"]
+        if (earlier := before_successor(self.query, self.view, self._index.postings, rows)) is not None:
+            ranking.features["earlier"] = _EARLIER * earlier
+            scores += ranking.features["earlier"]
+        self._let_answers_lead(rows, scores, described.features)
         order = best(scores, len(rows))
         told = self._histories(rows, order, described) if self._replacements else []
         ranked = rows[order].tolist()
@@ -125,6 +157,7 @@ class Search:
         ranking.scores = scores[order]
         if self.when and self.when.within[rows[order[:CHECKED]]].any():
             ranking.haystack = int(self.view.rows.chunks[self.when.within].sum())
+        ranking.pointed_at = self._pointed_at(rows[order[:CHECKED]])
         ranking.found = self._found(rows[order], described.scope.best_chunks(order, described.chunk_scores))
 
         if told:
@@ -166,15 +199,25 @@ class Search:
         ranking.channels = [["time"]] * len(rows)
         return ranking
 
-    def _find_replacements(self, semantic: Semantic | None) -> set[tuple[int, int]]:
+    def _let_answers_lead(self, rows: Array, scores: Array, features: Features) -> None:
+        """Someone who asks what was asked before wants the reply, unless they look for its exact words."""
+        view, exact = self.view, np.asarray(features["keyword_exact"] * (features["raw_exact_share"] == 1))
+        features["answer"] = lift = np.zeros(len(rows))
+        for place in best(scores, CHECKED).tolist():
+            if view.rows.traits[rows[place]] & Trait.ONLY_ASKS.value:
+                reply = (rows == view.neighbours[rows[place], NEIGHBOUR_STEPS.index(1)]).nonzero()[0]
+                reply = reply[(exact[reply] >= exact[place]) & (view.rows.substance[rows[reply]] > 1)]
+                lift[reply] = np.maximum(scores[place] + 0.01 - scores[reply], 0)
+        scores += lift
+
+    def _find_replacements(self, semantic: Semantic | None) -> dict[tuple[int, int], bool]:
         leaders = [row for name in ("bm25", "vector") for row in self.channels.get(name, ())[:2]]
         seeds = np.array(list(dict.fromkeys(leaders)), np.intp)
-        pairs = restatements(self.view, seeds)
+        pairs = dict.fromkeys(restatements(self.view, seeds), True)
         if len(seeds) and self.query.asks_for_a_state:
-            pairs += successors.find(
-                self.view, self._index.postings, self.lexical, semantic, seeds, self._texts
-            )
-        return set(pairs)
+            later = successors.Successors(self.query, self.view, self._index.postings, self.lexical, semantic)
+            pairs = later.of(seeds, self._texts) | pairs
+        return pairs
 
     def _histories(self, rows: Array, order: Array, described: Described) -> list[History]:
         # A question that names a value or an identifier is about the statement that holds it.
@@ -182,11 +225,17 @@ class Search:
             dict(zip(rows.tolist(), np.asarray(described.features[name]).tolist(), strict=True))
             for name in ("keyword_exact", "bm25_coverage")
         )
-        changes = self.view.rows.traits & Trait.CHANGES.value
+        changes, slots = self.view.rows.traits & Trait.CHANGES.value, self.view.rows.slot
         pairs = {
             (older, newer)
             for older, newer in self._replacements
-            if exact[older] == exact[newer] and (changes[newer] or coverage[newer] >= 0.8 * coverage[older])
+            if exact[older] == exact[newer]
+            and (
+                slots[older] != slots[newer]
+                or not slots[newer]
+                or changes[newer]
+                or coverage[newer] >= 0.8 * coverage[older]
+            )
         }
         return histories(self.query, self.view, self.when, rows[order].tolist(), pairs)
 
@@ -200,7 +249,10 @@ class Search:
                 if row in history.members or (view.rows.group[row] in behind and not each.yields_to):
                     each.yields_to = found[history.wanted].key
             for row, current in history.outdated.items():
-                found[row].superseded_by = found[current].key
+                sure = [each for each in history.members if self._replacements.get((row, each))]
+                if sure:
+                    is_doubtful = self._replacements.get((row, current)) is False
+                    found[row].superseded_by = found[sure[0] if is_doubtful else current].key
 
     def _ranking(self) -> Ranking:
         readings = self.when.readings if self.when else []

@@ -10,32 +10,31 @@ import numpy as np
 
 from reverie_server.domain import clock
 from reverie_server.domain.memory import Content
-from reverie_server.text import chunks, dates, likeness, statements, terms
+from reverie_server.text import chunks, dates, likeness, quantities, statements, terms
 from reverie_server.text.terms import Terms
 from reverie_server.text.traits import Trait, substance, traits
 
 # Stored terms carry this stamp, and are made again when it changes. Raise the first number with any
 # change to terms, dates or the layout below.
-ANALYSER = f"5.{chunks.VERSION}/{terms.STEMMER_VERSION}"
+ANALYSER = f"6.{chunks.VERSION}/{terms.STEMMER_VERSION}"
 
 CHUNK = np.dtype([("start", "<i4"), ("end", "<i4"), ("words", "<i4"), ("postings", "<i4")])
 POSTING = np.dtype([("term", "<i8"), ("count", "u1")])
 PERIOD = np.dtype([("start", "<i8"), ("end", "<i8")])
-_HEADER = struct.Struct("<HBqqqqqHHI")
+_HEADER = struct.Struct("<HBBqqqHHI")
 _MOST_PERIODS = 12
 _DATED_CHARACTERS = 4000
 
 
 class Analysis(NamedTuple):
-    """`slot` to `changed` come from `statements`. `named` holds the periods that the text names, counted
+    """`slot` and `value` come from `statements`. `named` holds the periods that the text names, counted
     from the memory's own time. It, `chunks` and `postings` are arrays of PERIOD, CHUNK and POSTING."""
 
     traits: int
     substance: int
+    quantities: int
     slot: int
     value: int
-    vocabulary: int
-    changed: int
     gist: int
     speaker: str
     named: bytes
@@ -44,14 +43,14 @@ class Analysis(NamedTuple):
 
     def pack(self) -> bytes:
         parts = (self.speaker.encode(), self.named, self.chunks)
-        return b"".join((_HEADER.pack(*self[:7], *map(len, parts)), *parts, self.postings))
+        return b"".join((_HEADER.pack(*self[:6], *map(len, parts)), *parts, self.postings))
 
     @staticmethod
     def unpack(data: bytes) -> "Analysis":
         header = _HEADER.unpack_from(data)
-        first, second, third, fourth = itertools.accumulate(header[7:], initial=_HEADER.size)
+        first, second, third, fourth = itertools.accumulate(header[6:], initial=_HEADER.size)
         speaker = data[first:second].decode()
-        return Analysis._make((*header[:7], speaker, data[second:third], data[third:fourth], data[fourth:]))
+        return Analysis._make((*header[:6], speaker, data[second:third], data[third:fourth], data[fourth:]))
 
 
 def analyse(content: Content, time: datetime) -> Analysis:
@@ -79,9 +78,8 @@ def analyse(content: Content, time: datetime) -> Analysis:
     return Analysis(
         traits(text) + Trait.NAMES_A_TIME.value * bool(named),
         min(substance(text, vocabulary), 255),
+        sum(quantities.held(text[:_DATED_CHARACTERS])),
         *statements.statement(text, content.speaker),
-        statements.signature(vocabulary),
-        statements.signature(statements.changed_words(text)),
         likeness.gist(content),
         terms.fold(content.speaker),
         np.array(named, PERIOD).tobytes(),

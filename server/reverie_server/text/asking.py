@@ -23,6 +23,7 @@ _FILLER = _words("""
     show list give bring pull sort kind type topic subject everything anything something exactly briefly quick
     quickly earlier previously ago since around last past first whole important weird annoying strange odd
     nasty tricky little big hit run face encounter find come figure try pick continue resume left together
+    cause caused reason deal end happen result
     up off out over back day time hi hey ok okay please thanks let need want know help look see keep start
 """)
 # A word that points at a matter without naming it, and the words that such a matter is spoken of in.
@@ -41,6 +42,7 @@ _HAN_TALK = re.compile(
 )
 _HAN_FRAME = re.compile(
     "总结|回顾|概括|发生|进行|完成|处理|"
+    "没[弄做干搞]完|后来|最后|原因|[咋怎]么?回事|[出留][的了到]|情况|状况|"
     "遇到|碰到|出现|内容|话题|工作|主要|一下|一起|帮我|继续|接着|时候|来着|怎么样|"
     "那[个件]事?儿?|[聊说谈讲做干搞弄忙啥事儿里中期间请给再又到]|哪里?"
 )
@@ -49,10 +51,12 @@ _HAN_HINTS = {
     re.compile("决定|方案|想法|结论|定"): _CHOICE,
 }
 _POINTS = re.compile(
-    r"\b(?:that|the) (?:\w+ )?(?:thing|stuff|one|matter|task|topic)\b|那[个件]|那事", re.IGNORECASE
+    r"\b(?:that|the) (?:\w+ )?(?:thing|stuff|one|matter|task|topic)\b|(?:^|about )that |那[个件回]|那事",
+    re.IGNORECASE,
 )
 _LOOKS_BACK = re.compile(
-    r"\b(?:that|(?:did|were|was|have|had) (?:we|i|you)|(?:we|i|you) (?:[a-z]+ed|were|was|had|hit|did))\b"
+    r"\b(?:that|(?:did|were|was|have|had) (?:we|i|you)|(?:we|i|you) (?:[a-z]+ed|were|was|had|hit|did)|"
+    r"the thing)\b"
     r"|那|[我咱]们?.*(?:了|过|来着)",
     re.IGNORECASE,
 )
@@ -136,8 +140,14 @@ _ORIGINAL = re.compile(
 _FORMER = re.compile(
     r"\b(?:(?:did|was|were|had|used)\b.*\bbefore|previous(?:ly)?|former(?:ly)?|"
     r"(?<!is )(?<!are )used? to (?:be|use|have|run|live)|"
-    r"did \w+ use to|(?:the|our|my) old|back then|in the past)\b"
-    r"|以前|之前(?!说|讨论|聊|定|提)|原来|原先|过去|曾经|旧的",
+    r"(?:did|was|were)\b.*\bprior to|did \w+(?: \w+)? use to|(?:the|our|my) old|back then|in the past)\b"
+    r"|以前|之前(?!说|讨论|聊|定|提)|原来|原先|过去|曾经|旧的|原本|老[的版口方]|[改换迁切].{1,16}前(?=[是用的有走怎])",
+    re.I,
+)
+_BEFORE = re.compile(
+    r"\b(?:before|prior to) (?:(?:we|i|you|it|they) \w+(?: it)?(?: over)?(?: to)? |\w+ing to )?"
+    r"([^?,]{2,40}?)\W*$"
+    r"|(?:[改换迁切上用][成为到至用]?)([^改换迁切，？]{1,16}?)[之以]?前",
     re.I,
 )
 _NOW = re.compile(
@@ -158,6 +168,12 @@ def tense(text: str) -> Tense:
     return (
         Tense.ORIGINAL if _ORIGINAL.search(text) else Tense.FORMER if _FORMER.search(text) else Tense.PRESENT
     )
+
+
+def successor(text: str) -> str:
+    """What a question about the past names as having come afterwards: "Kafka" in "… before Kafka?"."""
+    match = _BEFORE.search(text)
+    return (match[1] or match[2]).strip() if match else ""
 
 
 def asks_for_an_event(text: str) -> bool:

@@ -18,6 +18,8 @@ _LANGUAGES = [
     ),
     (re.compile(dates_chinese.CUE), [(re.compile(pattern), rule) for pattern, rule in dates_chinese.RULES]),
 ]
+# Many put spaces around the digits in Chinese text: 3 月 5 号.
+_GAP = re.compile(r"(?<=\d) (?=[年月日号天周个小分到至])|(?<=[年月第到至近去的]) (?=\d)")
 # How far an expression can reach from its cue word.
 _REACH = 48
 _JOINER = re.compile(r" ?(?:to|through|thru|until|till|[-–~到至]) ?(?:the )?", re.IGNORECASE)
@@ -39,6 +41,10 @@ class Mention:
 
 def mentions(text: str, now: datetime, *, looks_back: bool) -> list[Mention]:
     """Every time named in `text`, in order. `now` is the speaker's wall clock, without a zone."""
+    if not text.isascii() and (gaps := {gap.start() for gap in _GAP.finditer(text)}):
+        kept = [place for place in range(len(text)) if place not in gaps]
+        closed = mentions(_GAP.sub("", text), now, looks_back=looks_back)
+        return [replace(each, start=kept[each.start], end=kept[each.end - 1] + 1) for each in closed]
     today = Today(now, looks_back)
     found: list[Mention] = []
     for mention in sorted(_matches(text, today), key=lambda mention: (mention.start, -mention.end)):

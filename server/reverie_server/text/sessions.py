@@ -71,6 +71,7 @@ _CHINESE: list[tuple[str, _Rule]] = [
     (r"(?<![线晚早马以网])上一?[次回](?![复滚归调数序])|前一[次回]", lambda: (-1, -1)),
     (rf"(?:(?:最近|最后)一次|上一?个)的?{_HAN_NOUN}", lambda: (-1, -1)),
     (rf"第({HAN_NUMBER})次?(?:[到至]第?({HAN_NUMBER}))?[次个]的?{_HAN_NOUN}", _span),
+    (rf"(?:最开始|最早|最初|头)的?[那一]{{1,2}}[次回]的?{_HAN_NOUN}", lambda: (1, 1)),
     (rf"倒数第({HAN_NUMBER})[次个]的?{_HAN_NOUN}?", _back),
     (rf"({HAN_NUMBER})[次个]{_HAN_NOUN}[以之]?前", _back),
     (rf"(?:最近|过去|前|上)({HAN_NUMBER})次的?{_HAN_NOUN}", lambda count: (-number(count), -1)),

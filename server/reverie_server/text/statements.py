@@ -5,38 +5,48 @@ tickets or two hosts are two facts.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 
-from reverie_server.text import terms
+from reverie_server.text import quantities, terms
 from reverie_server.text.terms import Terms
 
 _LONGEST = 240
-_CHANGE_WITHIN = 2000
 _SOURCE = re.compile(r"(?: (?!to\b)\S+){1,3}")
-_AUXILIARY = frozenset(Terms("let ok okay decide please go get need want over back up down").words)
+_AUXILIARY = frozenset(Terms("let ok okay done decide please go get need want over back up down").words)
 # What follows "to" in "moved to X", as against "pushed myself to get better".
-_VALUE = r"(?= (?:(?-i:[A-Z])|[\d`$]|an? |the |every |\S+[-_./]\w|\w+[.,;!]|\w+$))"
+_VALUE = r"(?= (?:(?-i:[A-Z])|[\d`$]|an? |the |every |\S+[-_./]\w|\w+ \d|\w+[.,;!]|\w+$))"
 _WORD = r"(?: [^\s.!?]+(?:\.\w+)*)"
 _CHANGE = (
-    r"no longer|any ?more|from now on|going forward|nowadays|these days|instead(?! of \w+ing)|deprecated|"
+    r"no longer|any ?more|from (?:now|here) on|going forward|nowadays|these days|"
+    r"instead(?! of \w+ing)|deprecated|"
     r"(?:dropp?|ditch|scrapp?|swapp?|retire?|remove?)(?:ed|ing)?(?= (?:the |(?-i:[A-Z])|`))|ripped out|"
     r"(?:wants?|make \w+) (?:shorter|longer|\d+)|from \S*\d\S* to|"
     r"now (?:[a-z]+s|use|run|ship|live|work|prefer)|(?:we|i|we're|it's|is|are) now|"
-    r"(?:(?<=\d )|(?<=[ap]m )|(?<=day )|(?<=days ))now|"
+    r"(?:(?<=\d )|(?<=[ap]m )|(?<=day )|(?<=s ))now(?=[.,;!]|$)|"
     rf"switch(?:ed|ing)?{_WORD}{{0,4}} (?:to|from|over)|replac(?:e|ed|ing){_WORD}{{1,5}} (?:with|by)|"
     r"(?:(?:mov|migrat|chang|rais|increas|reduc|renam|upgrad|downgrad|updat|reschedul)(?:e|ed|ing)|"
-    rf"(?:bump|lower|push|extend|shorten|cut)(?:ed)?){_WORD}{{0,7}}? (?:to|from){_VALUE}"
+    rf"(?:bump|lower|push|extend|shorten|cut)(?:ed)?){_WORD}{{0,7}}? (?:to|into|from){_VALUE}"
 )
 _HAN_CHANGE = (
-    r"[改换调][成为用到至回]|改在|不再|现在[是用在住改]|迁移?[到至]|[搬挪][到去]|调整[为到]|以后[都用]|更名|"
-    r"(?:升级?|降低?|提高|增加|减少|缩短|延长|切换?|推迟|提前)[到至为]|[加减扩缩涨放提压砍][到成至] ?\d|"
+    r"[改换调][成为用到至回]|改在|改由|[切转][换到成]|不再|现在[是用在住改]|迁移?[到至]|[搬挪][到去]|调整[为到]|以后.{0,6}?[都用只走从]|以后[推发]|更名|"
+    r"(?:升级?|降低?|提高|增加|减少|缩短|延长|切换?|推迟|提前)[到至为]|"
+    r"[加减扩缩涨放提压砍拉给][到成至]了?(?:每\w{1,3})? ?\d|"
     r"[换砍撤去]掉|不用.{1,20}了|弃用|废弃|下线|替换[成为]|作废|放宽|收紧|只留|统一[用改]|停用|取代"
 )
 CHANGES = re.compile(
     rf"\b(?<!not )(?<!n't )(?<!never )(?:{_CHANGE})\b|(?<![没不未别])(?<!没有)(?:{_HAN_CHANGE})",
     re.IGNORECASE,
 )
-WEEKDAY = re.compile(
+_HAN_CHANGES = re.compile(_HAN_CHANGE)
+_PROPER = re.compile(
+    r"(?<=[\w,] )[A-Z]\w+|\b[A-Za-z][a-z]+[A-Z\d]\w*|\b[A-Z][a-z]+(?= (?:is|was|has|keeps)\b)"
+)
+_DROPPED = re.compile(r"(?:不再?用|弃用|停用|从)(\w{3,8}?)(?=[了换改迁切，。]|$)|把(\w{3,8})[换砍撤去]掉")
+_PHRASE_END = re.compile(r"[,.;:!?，。；：！？\n]|(?<=[^\x00-\x7f]) ")
+# Words, and overlapping pairs of Chinese characters.
+_PIECE = re.compile(rf"(?=([{terms.UNSPACED}]{{2}}|(?<![A-Za-z\d_-])[A-Za-z][\w-]*))", re.ASCII)
+_LATIN = re.compile(r"[A-Z][A-Za-z\d]+")
+_WEEKDAY = re.compile(
     r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b|(?:周|星期|礼拜)[一二三四五六日天]", re.IGNORECASE
 )
 _NUMBER = re.compile(
@@ -91,13 +101,13 @@ def statement(text: str, speaker: str) -> tuple[int, int]:
         subject, rest = rest, subject  # "Alice is the on-call lead"
     typed = [
         (name, found)
-        for name, pattern in (("day", WEEKDAY), ("number", _NUMBER))
+        for name, pattern in (("day", _WEEKDAY), ("number", _NUMBER))
         if (found := pattern.findall(rest))
     ]
     if typed:
         value, about = (
             " ".join(" ".join(found) for _, found in typed),
-            _NUMBER.sub(" ", WEEKDAY.sub(" ", rest)),
+            _NUMBER.sub(" ", _WEEKDAY.sub(" ", rest)),
         )
         family = " ".join(name for name, _ in typed)
         about = f"{about} {verb[0]}" if not Terms(subject).words else about
@@ -120,19 +130,61 @@ def statement(text: str, speaker: str) -> tuple[int, int]:
     )
 
 
-def changed_words(text: str) -> list[int]:
-    """The words for what a change applies to: "billing" and "MySQL" in "billing moved from MySQL to X"."""
-    change = CHANGES.search(text, 0, _CHANGE_WITHIN)
+def subject_words(text: str) -> set[int]:
+    """The words that may name a subject: no quantities, no words for change, no lone Han characters."""
+    text = _ASIDE.sub(" ", quantities.without(text))
+    text = text if text.isascii() else _HAN_CHANGES.sub(" ", text).translate(terms.NO_HAN_STOP)
+    return set(Terms(text, leave_out=_AUXILIARY).words) - terms.han_characters(text)
+
+
+def change_clause(text: str) -> str:
+    """The clause that tells of a change, or all of a text that has none."""
+    change = CHANGES.search(text)
     if change is None:
-        return []
+        return text
+    before, after = _SENTENCE_END.split(text[: change.start()]), _SENTENCE_END.split(text[change.end() :])
+    return f"{before[-1]}{change[0]}{after[0]}"
+
+
+def changed_words(text: str) -> set[int]:
+    """The words for what a change applies to: "billing" and "MySQL" in "billing moved from MySQL to X"."""
+    change = CHANGES.search(text)
+    if change is None:
+        return set()
     before = _SENTENCE_END.split(text[: change.start()])[-1]
     between = change[0].partition(" ")[2] if change[0].endswith((" to", " from", " with", " by")) else ""
     source = _SOURCE.match(text, change.end()) if change[0].endswith(" from") else None
-    return Terms(
-        _ASIDE.sub(" ", f"{before} {between} {source[0] if source else ''}"), leave_out=_AUXILIARY
-    ).words
+    return subject_words(f"{before} {between} {source[0] if source else ''}")
 
 
-def signature(words: Iterable[int]) -> int:
-    """One bit for each word, so that "all these words are in that text" is a mask test that seldom errs."""
-    return sum({1 << word % 63 for word in words})
+def names(text: str) -> set[int]:
+    """The terms of what is written like the name of a product or a place."""
+    return set(Terms(" ".join((_PROPER if text.isascii() else _LATIN).findall(text))).words)
+
+
+def dropped(text: str) -> set[int]:
+    """The terms for three Chinese characters in a row that are said to be given up."""
+    return {pair for parts in _DROPPED.findall(text) for pair in Terms("".join(parts)).pairs}
+
+
+def differ_in_subject(first: str, second: str, asked: Collection[int]) -> bool:
+    """Whether they qualify the words asked about differently: "staging" or "production" database."""
+    first_words, second_words = set(Terms(first).words), set(Terms(second).words)
+    shared = first_words & second_words & set(asked)
+
+    def qualifiers(text: str) -> set[int]:
+        found: set[int] = set()
+        for phrase in _PHRASE_END.split(quantities.without(text).translate(terms.NO_HAN_STOP)):
+            words = [set(Terms(token, leave_out=_AUXILIARY).words[:1]) for token in _PIECE.findall(phrase)]
+            first_shared = next((place for place, word in enumerate(words) if word & shared), 0)
+            found.update(*words[:first_shared][-1:])
+        return found
+
+    ones, others = qualifiers(first), qualifiers(second)
+    return bool(ones and others) and not ones & second_words and not others & first_words
+
+
+def differ_in_name(first: str, second: str) -> bool:
+    """Whether each names something that the other does not, as two hosts or two tickets do."""
+    ones, others = (set(Terms(quantities.without(text)).exact) | names(text) for text in (first, second))
+    return bool(ones - others and others - ones)

@@ -128,6 +128,10 @@ def single_characters(text: str) -> set[int]:
     return {_character(character) for run in _HAN_RUN.findall(text) for character in run}
 
 
+def han_characters(text: str) -> set[int]:
+    return set(map(_character, _IS_HAN.findall(text)))
+
+
 def label(word: int) -> int:
     """The term for a word of a title or tag."""
     return join(1, word)

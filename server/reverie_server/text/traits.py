@@ -22,7 +22,10 @@ class Trait(IntFlag):
     FOREIGN = 256
     CHANGES = 512
     """Says that something is no longer as it was."""
-    HAS_WEEKDAY = 1024
+    ONLY_ASKS = 1024
+    """One short question, which states nothing."""
+    NAMES_THE_FORMER = 2048
+    """Says what a change was from."""
 
 
 _PAST = rf"(?:[a-z]+ed|{'|'.join(BASE_FORMS)}|had|did|was|been)"
@@ -35,10 +38,23 @@ _PATTERNS = {
         rf"\b(?:I|[Ww]e)(?:['’]ve| have)? (?:[a-z]+ly |just |also |even )?{_PAST}\b|已经?|刚"
     ),
     Trait.CHANGES: statements.CHANGES,
-    Trait.HAS_WEEKDAY: statements.WEEKDAY,
+    Trait.NAMES_THE_FORMER: re.compile(
+        r"\bfrom \S+(?: \S+){0,3} to\b|\binstead of\b|\breplac\w+ .{1,40} with\b"
+        r"|[从由].{1,20}[改换迁切调缩]|取代",
+        re.IGNORECASE,
+    ),
     Trait.HAS_NUMBER: re.compile(r"\d"),
     Trait.HAS_NAME: re.compile(r"[a-z] [A-Z][a-z]|[\"“《`]"),
 }
+# People often leave the question mark out when they type to an agent.
+_ONLY_A_QUESTION = re.compile(
+    r"\s*(?:(?:and|so|ok|okay|hey|but|also),? )?(?:[^.!?。！？\n]{1,120}[?？]+"
+    r"|(?:wh(?:at|ich|y|o|ere|en)(?:'s| \w+)??|how(?: \w+)?) ?"
+    r"(?:(?<='s )|is|are|was|were|do|does|did|can|should|about)"
+    r"\b[^.!?,:\n]{1,100}|(?:is|are|does|did|do (?:we|you|i)|should|can we)\b[^.!?,:\n]{1,100}"
+    r"|[^.!?。！？，,\n]{0,30}(?:[吗呢]|(?:啥|什么|多少|多久|哪|怎么|几点|(?P<verb>\w)[不没](?P=verb))[^.!?。！？，,\n]{0,8}))\s*",
+    re.IGNORECASE,
+)
 _SMALL_TALK = frozenset(Terms(SMALL_TALK).words)
 _HAN_SMALL_TALK = re.compile(
     "[你您]好|(?:早上|上午|中午|下午|晚上)好|[早晚]安|再见|拜拜|(?:回头|明天|下次)[见聊]|[谢多感]谢|辛苦|不客气|没问题|"
@@ -51,6 +67,8 @@ def traits(text: str) -> int:
     """All but NAMES_A_TIME, which needs the memory's own time."""
     text = text if len(text) <= _SAMPLE else text[: _SAMPLE // 2] + text[-_SAMPLE // 2 :]
     found = sum(trait.value for trait, pattern in _PATTERNS.items() if pattern.search(text))
+    if len(text) < 160 and _ONLY_A_QUESTION.fullmatch(text):
+        found = (found | Trait.ASKS | Trait.ENDS_ASKING | Trait.ONLY_ASKS).value
     me, you = len(_ME.findall(text)), len(_YOU.findall(text))
     found += Trait.FIRST_PERSON.value * (me > 0) + Trait.ADDRESSES.value * (you > me)
     return found + Trait.FOREIGN.value * language.is_foreign(text)
