@@ -21,7 +21,7 @@ _ACTIVITY = _words("""
 """)
 _FILLER = _words("""
     show list give bring pull sort kind type topic subject everything anything something exactly briefly quick
-    quickly earlier previously ago since around last past first whole important weird annoying strange odd
+    quickly earlier previously ago since around last past first whole weird annoying strange odd
     nasty tricky little big hit run face encounter find come figure try pick continue resume left together
     cause caused reason deal end happen result
     up off out over back day time hi hey ok okay please thanks let need want know help look see keep start
