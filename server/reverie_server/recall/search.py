@@ -25,6 +25,7 @@ CHECKED = 3
 """How many of the first hits speak for the whole answer."""
 # What one vote on the same question adds to a fused score.
 _VOTE = 4.0
+_DESCRIBING_WORDS = 2
 # Enough to outweigh the match with the successor's own name.
 _EARLIER = 7.0
 
@@ -86,7 +87,8 @@ class Search:
             alone = not query.subject.words.difference(*names.values())
             self.shape = TOPIC_AND_TIME if not alone else VAGUE if query.subject.points else PERIOD
             self.when = When(query, view, alone=alone)
-            if not alone and query.subject.points and not (self._naming_it & self.when.within).any():
+            describes = not alone and query.subject.points and query.subject.size <= _DESCRIBING_WORDS
+            if describes and not (self._naming_it & self.when.within).any():
                 # "That mess from last time": the words describe the matter, and are not its own.
                 self.shape, self.when = VAGUE, When(query, view, alone=True)
         self.lexical = Lexical(query, index.postings, view)
@@ -101,15 +103,17 @@ class Search:
 
     @cached_property
     def _naming_it(self) -> Array:
-        """The rows that hold a word of the question's subject, and not one that is everywhere."""
+        """The rows that hold a third of the question's subject, in words that are not everywhere."""
         view, words = self.view, self.query.subject.words - single_characters(self.query.text)
         term, chunk, _ = self._index.postings.find(np.array(list(words), np.int64))
         term, chunk = term[view.chunk_mask[chunk]], chunk[view.chunk_mask[chunk]]
         telling = np.bincount(term)[term] <= 10 + view.chunk_count // 20
-        return np.bincount(view.chunks.row[chunk[telling]], minlength=view.rows.size) > 0
+        return np.bincount(view.chunks.row[chunk[telling]], minlength=view.rows.size) * 3 >= max(
+            self.query.subject.size, 1
+        )
 
     def _pointed_at(self, leaders: Array) -> list[int]:
-        """Someone who says when, or "that…", knows that it is there; one word of theirs then suffices."""
+        """Someone who says when, or "that…", knows that it is there; few of their words then suffice."""
         if self.query.length > 0 or not (self.when or self.query.refers_back):
             return []
         named = self._naming_it[leaders] | self._naming_it[self.view.neighbours[leaders]].any(axis=1)

@@ -3,7 +3,9 @@
 import re
 from enum import Enum
 
-from reverie_server.text.terms import NO_HAN_STOP, Terms
+from reverie_server.text.terms import NO_HAN_STOP, UNSPACED, Terms
+
+_UNSPACED = re.compile(f"[{UNSPACED}]+")
 
 
 def _words(text: str) -> frozenset[int]:
@@ -78,17 +80,20 @@ class Subject:
         plain = text.isascii()
         self.text = text if plain else _HAN_TALK.sub(" ", text)
         self.terms = Terms(self.text, leave_out=TALK)
-        words, hints = self.terms.words, []
+        words, hints, unspaced = self.terms.words, [], ""
         if not plain:
             rest = self.text
             for pattern, hint in _HAN_HINTS.items():
                 rest, count = pattern.subn(" ", rest)
                 hints += [hint] * bool(count)
-            words = Terms(_HAN_FRAME.sub(" ", rest).translate(NO_HAN_STOP), leave_out=TALK).words
+            rest = _HAN_FRAME.sub(" ", rest).translate(NO_HAN_STOP)
+            words, unspaced = Terms(rest, leave_out=TALK).words, " ".join(_UNSPACED.findall(rest))
         hints += [_HINTS[word] for word in words if word in _HINTS]
         self.hints = " ".join(hints)
         self.words = {word for word in words if word not in _FRAME}
         """The words that name something."""
+        self.size = len(self.words.difference(Terms(unspaced).words)) + len(unspaced.replace(" ", "")) / 2.5
+        """About how many those are: Chinese makes several terms of a word."""
         self.points = bool(hints) or bool(_POINTS.search(text))
         """Whether it points at one matter, as in "that thing" or "the bug"."""
         self._original = text
