@@ -26,7 +26,7 @@ def content(record: Record) -> Content:
 
 @cache
 def _analysis(record: Record) -> Analysis:
-    return analyse(content(record), record.time)
+    return analyse(content(record), record.time, record.kind)
 
 
 class Indexed:
@@ -37,7 +37,9 @@ class Indexed:
         self.models = models
         self.index = TenantIndex()
         entries = [
-            Entry(key, key, "p", each.session, key, each.kind, ACTIVE, "", clock.micros(each.time), 0, None)
+            Entry(
+                key, key, "p", each.session, key, each.kind, ACTIVE, "", clock.micros(each.time), 0, 0, None
+            )
             for key, each in enumerate(records, 1)
         ]
         self.index.add(entries, [_analysis(record) for record in records])

@@ -3,14 +3,19 @@
 import locale
 import threading
 
-from reverie.v1 import admin_pb2, memory_pb2, recall_pb2
+from reverie.v1 import admin_pb2, memory_pb2, recall_pb2, review_pb2
 from reverie_base.home import Home
 from reverie_base.settings import Settings
 from reverie_models import Embedder, Progress, Reranker, load_embedder, load_reranker
+from reverie_server import encryption
+from reverie_server.api.access import AccessOperations
 from reverie_server.api.admin import AdminOperations
 from reverie_server.api.grpc_server import GrpcServer
+from reverie_server.api.lifecycle import LifecycleOperations
+from reverie_server.api.listening import Listening
 from reverie_server.api.memories import MemoryOperations
 from reverie_server.api.recall import RecallOperations
+from reverie_server.api.review import ReviewOperations
 from reverie_server.api.tokens import Tokens
 from reverie_server.index.backlog import Backlog
 from reverie_server.index.indexes import Indexes
@@ -18,8 +23,16 @@ from reverie_server.index.models import Loader, Models
 from reverie_server.index.selection import Selection
 from reverie_server.recall.recaller import Recaller
 from reverie_server.store.store import Store
+from reverie_server.write.holds import ReviewRules
+from reverie_server.write.janitor import Janitor
+from reverie_server.write.policy import Policy
 from reverie_server.write.writer import Writer
 
+SERVICES = [
+    service
+    for file in (memory_pb2, recall_pb2, review_pb2, admin_pb2)
+    for service in file.DESCRIPTOR.services_by_name.values()
+]
 _GRACE_SECONDS = 5
 
 
@@ -61,30 +74,39 @@ class Service:
     ) -> None:
         self.stop_requested = stop or threading.Event()
         self._home = home
-        self.store = store = Store(home.database)
+        listening, review = Listening(settings), ReviewRules.of(settings)
+        self.store = store = Store(home.database, encryption.key_of(home))
+        # A kill may have come between an erasure and the emptying of the journal.
+        store.database.flush_journal()
         self.models = models = models or configured_models(settings)
-        tokens = Tokens(store)
-        tokens.write_first_tokens(home)
+        self.tokens = tokens = Tokens(store, home)
+        tokens.write_first_tokens()
         indexes = Indexes(store)
         selection = Selection(store, indexes, models, _locale_is_foreign())
         self._backlog = Backlog(store, indexes, models, selection)
         self._recaller = Recaller(
             store, indexes, selection, self._backlog, settings.number("models.timeout_ms") / 1000
         )
-        writer = Writer(store)
-        admin = AdminOperations(store, indexes, selection, self._backlog, self.stop_requested)
-        services = {
-            memory_pb2.DESCRIPTOR.services_by_name["MemoryService"]: MemoryOperations(
-                store, indexes, writer, self._recaller
-            ),
-            recall_pb2.DESCRIPTOR.services_by_name["RecallService"]: RecallOperations(
-                store, self._recaller, writer
-            ),
-            admin_pb2.DESCRIPTOR.services_by_name["AdminService"]: admin,
-        }
-        self._server = GrpcServer(services, tokens, settings.number("grpc.port"))
+        policy = settings.path("policy.file")
+        writer = Writer(store, Policy(policy or home.policy, optional=not policy), review)
+        writer.on_erase.append(lambda _, ids: home.remove_drafts(ids))
+        trash_days = settings.number("retention.trash_days")
+        self.janitor = Janitor(store, writer, trash_days, settings.number("retention.turn_days"))
+        admin = AdminOperations(store, indexes, selection, self._backlog, writer, self.stop_requested)
+        forget = settings.text("retention.session_cards") == "forget"
+        operations = [
+            MemoryOperations(store, indexes, writer, self._recaller, trash_days),
+            LifecycleOperations(store, indexes, writer, self._recaller, forget_session_cards=forget),
+            RecallOperations(store, self._recaller, writer),
+            ReviewOperations(store, indexes, writer),
+            AccessOperations(store, tokens),
+            admin,
+        ]
+        self._server = GrpcServer(SERVICES, operations, tokens, listening)
         self.address = admin.address = self._server.address
+        admin.tls_address = self._server.tls_address
         self._backlog.start()
+        self.janitor.start()
         self._server.start()
         home.announce(self.address)
 
@@ -92,6 +114,7 @@ class Service:
         self.stop_requested.set()
         self._home.announcement.unlink(missing_ok=True)
         self._server.stop(_GRACE_SECONDS)
+        self.janitor.stop()
         self._backlog.stop()
         self._recaller.close()
         self.models.close()

@@ -1,4 +1,4 @@
-"""Work on a store that no service holds: `reverie reindex` and `reverie check`."""
+"""Work on a store that no service holds: `reverie reindex`, `check` and `encryption`."""
 
 import contextlib
 import json
@@ -10,6 +10,7 @@ from reverie_base import lock
 from reverie_base.home import Home, write_private
 from reverie_base.settings import Settings, checked_value
 from reverie_models import Embedder, ModelError
+from reverie_server import encryption
 from reverie_server.app import embedder_loader
 from reverie_server.domain.errors import NotFoundError, StoreDamagedError, UnavailableError, WrongStateError
 from reverie_server.index.embedding import embed_memories, space_of
@@ -69,16 +70,31 @@ def check(home: Home) -> dict[str, Any]:
     return {"ok": not problems, "memories": memories, "problems": problems, "notes": notes}
 
 
+def change_encryption(home: Home, action: str) -> dict[str, Any]:
+    home.create()
+    with _held(home):
+        old = encryption.current_key(home, action)
+        # Opening checks the key, and closing empties the journal.
+        Store(home.database, old).database.close()
+        return {"key": encryption.change(home, action, old), "encrypted": encryption.is_on(home)}
+
+
 @contextlib.contextmanager
 def _opened(home: Home) -> Iterator[Store]:
     if not home.database.exists():
         raise NotFoundError(f"there is no store in {home.path}")
+    with _held(home):
+        store = Store(home.database, encryption.key_of(home))
+        with contextlib.closing(store.database):
+            yield store
+
+
+@contextlib.contextmanager
+def _held(home: Home) -> Iterator[None]:
     try:
         with lock.hold(home.lock):
             home.announcement.unlink(missing_ok=True)
-            store = Store(home.database)
-            with contextlib.closing(store.database):
-                yield store
+            yield
     except lock.LockHeldError:
         raise WrongStateError("a running service holds the store; run `reverie stop` first") from None
 
@@ -100,7 +116,8 @@ def _make_terms(store: Store, tenant: int, progress: Progress) -> int:
         with store.write(tenant, "reindex") as transaction:
             found = transaction.memories(batch).values()
             transaction.put_terms(
-                ANALYSER, {each.content_key: analyse(each.content, each.time).pack() for each in found}
+                ANALYSER,
+                {each.content_key: analyse(each.content, each.time, each.kind).pack() for each in found},
             )
     return len(has_terms)
 
@@ -134,7 +151,10 @@ def _check_tenant(store: Store, tenant: int, problems: list[str], notes: list[st
         for batch in _batches("", list(entries), 0, _TERMS_AT_ONCE, lambda *_: None):
             for key, memory in reader.memories(batch).items():
                 chunk_counts[key] = len(chunks.spans(memory.content.text))
-                wrong_terms += entries[key] not in (None, analyse(memory.content, memory.time).pack())
+                wrong_terms += entries[key] not in (
+                    None,
+                    analyse(memory.content, memory.time, memory.kind).pack(),
+                )
         wrong_terms += maintenance.damaged_rows(reader, "terms")
         wrong_vectors = maintenance.damaged_rows(reader, "vectors")
         embedded: set[int] = set()

@@ -31,7 +31,7 @@ def test_each_setting_is_documented_with_its_default():
 
 
 def test_each_method_is_documented():
-    methods = {name for name in vars(Client) if not name.startswith("_")} - {"close"}
+    methods = {name for name in dir(Client) if not name.startswith("_")} - {"close"}
     assert methods <= set(re.findall(r"`(\w+)\(", PYTHON_MANUAL))
 
 

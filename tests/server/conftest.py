@@ -35,6 +35,12 @@ def plain(service):
 
 
 @pytest.fixture
+def agent(service, plain):
+    with service.connect("agent") as client:
+        yield client
+
+
+@pytest.fixture
 def full(service):
     """A client of a service with the real English models."""
     return service.start(embedder="auto", reranker="auto")

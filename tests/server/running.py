@@ -48,16 +48,21 @@ class InProcess:
         self.home = home
         self.running = self.client = None
 
-    def start(self, embedder="none", reranker="none", **settings):
+    def start(self, embedder="none", reranker="none", settings=(), **model_settings):
         self.stop()
         models = Models(_source(embedder, real_embedder), _source(reranker, real_reranker))
-        environment = {f"REVERIE_MODELS__{name.upper()}": str(value) for name, value in settings.items()}
+        named = dict(settings) | {f"models.{name}": value for name, value in model_settings.items()}
+        environment = {f"REVERIE_{name.replace('.', '__')}": str(value) for name, value in named.items()}
         self.running = Service(self.home, Settings(self.home, environment), models)
         self.client = self.connect("owner")
         return self.client
 
     def connect(self, role):
         return Client(self.running.address, token=self.home.token(role))
+
+    def holder(self, name, issuer=None, **bounds):
+        """A client with a token of its own."""
+        return Client(self.running.address, token=(issuer or self.client).issue_token(name, **bounds).secret)
 
     def stop(self):
         if self.running:
@@ -112,6 +117,10 @@ def refused(code, *words):
     assert caught.value.code() == getattr(grpc.StatusCode, code), caught.value.details()
     for word in words:
         assert word in caught.value.details()
+
+
+def stored_bytes(home):
+    return b"".join(path.read_bytes() for path in home.path.rglob("*") if path.is_file())
 
 
 def texts(found):

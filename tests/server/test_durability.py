@@ -209,3 +209,25 @@ def test_a_newer_format_is_refused(home):
     sql(home, "UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(WrongStateError, match="newer"):
         Database(home.database)
+
+
+def test_a_store_of_the_first_format_opens_whole(home, service):
+    connection = dbapi2.connect(home.database)
+    connection.executescript((Path(__file__).parent / "formats" / "0001.sql").read_text("utf-8"))
+    connection.execute("UPDATE memories SET update_time = 1 WHERE state = 'trashed'")
+    connection.commit()
+    connection.close()
+    client = service.start()
+    service.running.janitor.sweep(time.time_ns() // 1000)
+    wiki = client.recall("wiki port", project="shop").hits[0].memory
+    assert (wiki.title, wiki.tags, wiki.time) == ("Wiki", ["infra"], "2026-03-01T10:00:00+08:00")
+    assert [(each.action, each.memory.text[-5:]) for each in client.history(wiki.id).revisions] == [
+        ("edit", "8443."),
+        ("create", "t 80."),
+    ]
+    assert [each.action for each in client.list_audit(target=wiki.id).events] == ["edit", "create"]
+    assert client.remember("发布日是周四。").outcome == "duplicate"
+    assert client.restore(source_id=1, project="shop").memory.text == "Trash me."
+    assert client.ingest([{"id": 2, "text": "Erase me.", "session": "monday"}], project="shop").rejected == 1
+    service.stop()
+    assert offline.check(home)["problems"] == []

@@ -11,12 +11,8 @@ import grpc
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from reverie.v1 import admin_pb2, memory_pb2, recall_pb2
+from reverie_server.app import SERVICES
 from tests.server.running import refused
-
-SERVICES = [
-    each for file in (admin_pb2, memory_pb2, recall_pb2) for each in file.DESCRIPTOR.services_by_name.values()
-]
 
 
 def test_health_is_open_and_every_rpc_needs_a_token(service, plain):

@@ -21,8 +21,8 @@ WORDS = [a + b + c for a in "bgklz" for b in "aou" for c in "bgkpz"]
 
 
 def add(index, key, text, project="p", session="", position=0):
-    entry = Entry(key, key, project, session, position, "turn", "active", "", 0, 0, None)
-    index.add([entry], [analyse(Content(text), NOW)])
+    entry = Entry(key, key, project, session, position, "turn", "active", "", 0, 0, 1, None)
+    index.add([entry], [analyse(Content(text), NOW, "turn")])
 
 
 class LuceneBm25(BM25Okapi):

@@ -12,6 +12,7 @@ class Home:
         self.path = Path(path or os.environ.get("REVERIE_HOME") or "~/.reverie").expanduser().absolute()
         self.config = self.path / "config.toml"
         self.database = self.path / "reverie.db"
+        self.policy = self.path / "policy.toml"
         self.lock = self.path / "service.lock"
         self.log = self.path / "service.log"
         self.announcement = self.path / "service.json"
@@ -26,6 +27,17 @@ class Home:
 
     def token(self, role: str) -> str:
         return self.token_file(role).read_text("utf-8-sig").strip()
+
+    def draft_prefix(self, memory_id: str) -> str:
+        """How the name of a file begins, in which a memory is being edited."""
+        return f"draft-{memory_id}-"
+
+    def remove_drafts(self, memory_ids: list[str]) -> None:
+        prefixes = tuple(map(self.draft_prefix, memory_ids))
+        # An editor's swap and backup files go too.
+        for path in self.path.glob("*draft-*"):
+            if path.name.lstrip(".#").startswith(prefixes):
+                path.unlink(missing_ok=True)
 
     def announce(self, address: str) -> None:
         write_private(self.announcement, json.dumps({"address": address, "pid": os.getpid()}))

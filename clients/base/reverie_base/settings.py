@@ -4,6 +4,7 @@ import difflib
 import os
 import tomllib
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from reverie_base.home import Home
@@ -16,10 +17,23 @@ class Setting(NamedTuple):
     help: str
     bounds: range | None = None
     secret: bool = False
+    choices: tuple[str, ...] = ()
 
 
 SETTINGS = {
-    "grpc.port": Setting(0, "The loopback port for gRPC; 0 picks a free one.", range(65536)),
+    "grpc.host": Setting("127.0.0.1", "The address to listen on. Any but loopback needs TLS."),
+    "grpc.port": Setting(0, "The port for gRPC; 0 picks a free one.", range(65536)),
+    "tls.cert": Setting("", "A PEM file with the service's certificate chain."),
+    "tls.key": Setting("", "A PEM file with its private key."),
+    "policy.file": Setting("", "The policy for writes; by default policy.toml in the home, if it exists."),
+    "review.mode": Setting("flagged", "Which cards wait for review.", choices=("flagged", "all", "none")),
+    "review.exempt_authors": Setting("", "Tokens whose cards never wait, separated by commas."),
+    "review.exempt_kinds": Setting("", "Kinds that never wait, separated by commas."),
+    "retention.trash_days": Setting(30, "When trash is erased; 0 is never.", range(36_501)),
+    "retention.turn_days": Setting(0, "When turns are erased, after storing; 0 is never.", range(36_501)),
+    "retention.session_cards": Setting(
+        "keep", "What deleting a session does to its cards.", choices=("keep", "forget")
+    ),
     "models.embedder": Setting("auto", "auto, none, a hub name, a folder, or a back end's model."),
     "models.reranker": Setting("auto", "auto, none, a hub name, a folder, or a back end's model."),
     "models.api_base": Setting("", "The address of a remote embedder."),
@@ -39,6 +53,7 @@ class Settings:
     """Every setting's value, and where it came from: default, file or environment."""
 
     def __init__(self, home: Home, environment: Mapping[str, str] = os.environ) -> None:
+        self._home = home
         self.values = {name: setting.default for name, setting in SETTINGS.items()}
         self.sources = dict.fromkeys(SETTINGS, "default")
         for name, value in _flatten(_read(home)):
@@ -54,6 +69,15 @@ class Settings:
 
     def number(self, name: str) -> int:
         return int(self.values[name])
+
+    def names(self, name: str) -> list[str]:
+        return [
+            each.strip().lower() for each in self.text(name).replace("，", ",").split(",") if each.strip()
+        ]
+
+    def path(self, name: str) -> Path | None:
+        """A relative one starts in the home."""
+        return self._home.path / os.path.expanduser(self.text(name)) if self.text(name) else None  # noqa: PTH111
 
     def _set(self, name: str, value: object, source: str, place: str) -> None:
         try:
@@ -78,9 +102,15 @@ def checked_value(name: str, value: object) -> Value:
         if not str(value).strip().isdecimal() or int(str(value)) not in bounds:
             raise SettingsError(f"{name} must be a whole number from {bounds[0]} to {bounds[-1]}")
         return int(str(value))
+    if name.startswith("review.exempt") and isinstance(value, list):
+        value = ", ".join(map(str, value))
     if not isinstance(value, str):
         raise SettingsError(f"{name} must be text, in quotes")
     text = value.strip()
+    if choices := SETTINGS[name].choices:
+        if text.lower() not in choices:
+            raise SettingsError(f"{name} must be one of: {', '.join(choices)}")
+        return text.lower()
     if SETTINGS[name].default == "auto" and text.lower() in ("", "auto", "none"):
         return text.lower() or "auto"
     return text

@@ -71,6 +71,10 @@ def reference(args: argparse.Namespace) -> dict[str, Any]:
     return {"source_id": args.source_id, "session": args.session, **place(args)}
 
 
+def add_override(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--override", action="store_true", help="change it even if it is protected")
+
+
 def add_fields(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--title", help="a short name")
     parser.add_argument("--kind", help="such as knowledge, decision, preference, constraint or mistake")
@@ -78,20 +82,28 @@ def add_fields(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--importance", type=int, metavar="N", help="from 1 to 5")
     parser.add_argument("--speaker", help="who said it")
     parser.add_argument("--time", metavar="ISO", help="when it was said or happened")
+    parser.add_argument("--sensitivity", help="public, internal, restricted, private or secret")
+    parser.add_argument(
+        "--protected",
+        action=argparse.BooleanOptionalAction,
+        help="only the owner can change it, with --override",
+    )
     _add_metadata(parser, "a field of your own; may be repeated")
     add_zone(parser)
 
 
 def fields(args: argparse.Namespace) -> dict[str, Any]:
     """The memory's fields that were given."""
-    given = _values(args, "title", "kind", "tags", "importance", "speaker", "time")
+    given = _values(
+        args, "title", "kind", "tags", "importance", "speaker", "time", "sensitivity", "protected"
+    )
     return {name: value for name, value in given.items() if value is not None}
 
 
 def add_filters(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--kind", dest="kinds", action="append", metavar="KIND", help="any of these kinds")
     parser.add_argument("--tag", dest="tags", action="append", metavar="TAG", help="all of these tags")
-    parser.add_argument("--author", help="written with this token: owner or agent")
+    parser.add_argument("--author", help="written with the token of this name, such as owner or agent")
     parser.add_argument("--session", help="from this session")
     parser.add_argument("--speaker", help="said by this speaker")
     parser.add_argument("--since", metavar="ISO", help="at or after this time")

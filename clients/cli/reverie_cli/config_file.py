@@ -37,12 +37,14 @@ def variable_for(name: str) -> str:
 
 
 def value_to_store(name: str, typed: str) -> Value:
-    """Checks a value. A model's folder becomes absolute, since the service does not run in this one."""
+    """Checks a value. A path becomes absolute, since the service does not run in this folder."""
     value = checked_value(name, typed)
     if name in ("models.embedder", "models.reranker") and value not in ("auto", "none"):
         folder = Path(os.path.expanduser(str(value)))  # noqa: PTH111 (Path's raises on an unknown user)
         if folder.is_dir():
             return str(folder.resolve())
+    if name in ("policy.file", "tls.cert", "tls.key") and value:
+        return os.path.abspath(os.path.expanduser(str(value)))  # noqa: PTH100, PTH111
     return value
 
 

@@ -15,11 +15,11 @@ from reverie_cli.terminal import CommandError, has_terminal, warn
 
 
 @contextmanager
-def edited(text: str) -> Iterator[str]:
+def edited(memory_id: str, text: str) -> Iterator[str]:
     """Yields the text as the editor left it. If saving it fails, the draft stays on disk."""
     command = _editor()
     original = f"{text}\n".encode()
-    descriptor, name = tempfile.mkstemp(prefix="draft-", suffix=".md", dir=Home().path)
+    descriptor, name = tempfile.mkstemp(prefix=Home().draft_prefix(memory_id), suffix=".md", dir=Home().path)
     os.close(descriptor)
     draft = Path(name)
     draft.write_bytes(original)
@@ -34,7 +34,7 @@ def edited(text: str) -> Iterator[str]:
         else:
             warn(f"your draft is kept in {draft}")
         raise
-    draft.unlink()
+    draft.unlink(missing_ok=True)
 
 
 def _editor() -> list[str]:

@@ -1,10 +1,14 @@
 """How memories and hits look to a person."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from reverie.v1.memory_pb2 import Memory
 from reverie.v1.recall_pb2 import Hit, TimeReading
 from reverie_cli.terminal import say, say_table
+
+if TYPE_CHECKING:
+    from reverie.v1.review_pb2 import Proposal
 
 _PREVIEW_CHARACTERS = 200
 _INDENT = "    "
@@ -15,7 +19,7 @@ def home_of(memory: Memory) -> str:
 
 
 def say_summary(memory: Memory) -> None:
-    say(_heading(memory))
+    say(_heading(memory) + _standing(memory))
     say(_preview(memory))
 
 
@@ -63,6 +67,11 @@ def say_memory(memory: Memory) -> None:
         "tags": ", ".join(memory.tags),
         "importance": str(memory.importance),
         "metadata": ", ".join(f"{key}={value}" for key, value in sorted(memory.metadata.items())),
+        "sensitivity": memory.sensitivity,
+        "protected": "yes" * memory.protected,
+        "valid to": memory.valid_to and f"{memory.valid_to}, superseded by {memory.superseded_by}",
+        "edits": memory.edits,
+        "erased at": memory.erase_time,
         "author": f"{memory.author} ({memory.origin})",
         "updated": memory.update_time,
         "etag": memory.etag,
@@ -70,6 +79,39 @@ def say_memory(memory: Memory) -> None:
     say_table([(name, _one_line(value)) for name, value in details.items() if value])
     say()
     say(memory.text)
+
+
+def say_proposal(proposal: "Proposal") -> None:
+    """In full: what is approved must be what was read."""
+    memory = proposal.memory
+    say(f"{_heading(memory)}  by {memory.author}")
+    labels = (memory.title, memory.speaker, *memory.tags, *map("=".join, sorted(memory.metadata.items())))
+    if any(labels):
+        say(f"{_INDENT}[{_one_line(', '.join(filter(None, labels)))}]")
+    say_indented(memory.text)
+    for reason in proposal.reasons:
+        say(f"  ! {reason}")
+    if proposal.HasField("live"):
+        say(f"  It would change {proposal.live.id}:")
+        say_indented(proposal.diff)
+    for other in proposal.conflicts:
+        say(f"  {other.id} ({other.kind}, by {other.author}, {other.time[:10]}) says:")
+        say_indented(other.text)
+
+
+def say_indented(text: str) -> None:
+    for line in text.splitlines():
+        say(_INDENT + line)
+
+
+def _standing(memory: Memory) -> str:
+    notes = {
+        memory.sensitivity: memory.sensitivity not in ("internal", ""),
+        "protected": memory.protected,
+        f"superseded by {memory.superseded_by}": memory.superseded_by,
+        f"erased on {memory.erase_time[:10]}": memory.erase_time,
+    }
+    return "".join(f"  ({note})" for note, applies in notes.items() if applies)
 
 
 def _heading(memory: Memory, *extra: str) -> str:

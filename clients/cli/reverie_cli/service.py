@@ -15,6 +15,11 @@ def is_owner(args: argparse.Namespace) -> bool:
     return bool(args.owner) or has_terminal()
 
 
+def require_owner(args: argparse.Namespace, doing: str) -> None:
+    if not is_owner(args):
+        raise CommandError(f"only the owner may {doing}; without a terminal, add --owner")
+
+
 @contextmanager
 def connect(args: argparse.Namespace, *, start: bool = True) -> Iterator[Client]:
     owner = is_owner(args)
@@ -22,10 +27,11 @@ def connect(args: argparse.Namespace, *, start: bool = True) -> Iterator[Client]
         with Client(role="owner" if owner else "agent", start=start) as client:
             yield client
     except ReverieError as error:
-        refused = error.code() is grpc.StatusCode.PERMISSION_DENIED and not owner
-        raise CommandError(
-            error.details() + ("; without a terminal, add --owner" if refused else "")
-        ) from error
+        hints = {
+            grpc.StatusCode.PERMISSION_DENIED: "" if owner else "; without a terminal, add --owner",
+            grpc.StatusCode.FAILED_PRECONDITION: " (--override)" * error.details().endswith("an override"),
+        }
+        raise CommandError(error.details() + hints.get(error.code(), "")) from error
 
 
 def mention_missing_models(client: Client) -> None:

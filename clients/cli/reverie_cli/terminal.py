@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 # C0 and C1 controls but for tab and line feed, and the marks that reorder a line.
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Tag characters spell text that a model reads and a person cannot see. A flag emoji has at most seven.
+_HIDDEN = re.compile("[\U000e0020-\U000e007f]{8,}")
 
 
 class CommandError(Exception):
@@ -19,6 +21,7 @@ class CommandError(Exception):
 
 
 def printable(text: str) -> str:
+    text = _HIDDEN.sub(lambda run: f"[hidden: {''.join(chr(ord(tag) & 127) for tag in run[0])}]", text)
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
@@ -56,6 +59,12 @@ def say_reply(reply: "Message") -> None:
 
 def counted(number: int, singular: str, plural: str = "") -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def ask(question: str) -> str:
+    """A line from the person, in lower case. Empty at the end of the input."""
+    print(f"{question} ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower()
 
 
 def has_terminal() -> bool:

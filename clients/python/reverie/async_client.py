@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from reverie.cancellation import Cancellation, current_cancellation
-from reverie.client import DEFAULT_TIMEOUT, Client, Role
+from reverie.client import Client, Role
+from reverie.connection import DEFAULT_TIMEOUT
 from reverie.listing import Listing
 from reverie.messages import Folder, TurnFields
 from reverie.v1.memory_pb2 import IngestResponse, Memory
@@ -72,6 +73,22 @@ class AsyncClient:
     list_projects = _awaitable(Client.list_projects)
     rename_project = _awaitable(Client.rename_project)
     merge_projects = _awaitable(Client.merge_projects)
+    classify_project = _awaitable(Client.classify_project)
+    forget = _awaitable(Client.forget)
+    archive = _awaitable(Client.archive)
+    restore = _awaitable(Client.restore)
+    delete_many = _awaitable(Client.delete_many)
+    delete_session = _awaitable(Client.delete_session)
+    history = _awaitable(Client.history)
+    revert = _awaitable(Client.revert)
+    list_proposals = _awaitable(Client.list_proposals)
+    decide = _awaitable(Client.decide)
+    approve = _awaitable(Client.approve)
+    reject = _awaitable(Client.reject)
+    issue_token = _awaitable(Client.issue_token)
+    list_tokens = _awaitable(Client.list_tokens)
+    revoke_token = _awaitable(Client.revoke_token)
+    list_audit = _awaitable(Client.list_audit)
 
     async def __aenter__(self) -> Self:
         return self

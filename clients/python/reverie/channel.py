@@ -11,6 +11,7 @@ from reverie.errors import invalid
 from reverie.v1.admin_pb2_grpc import AdminServiceStub
 from reverie.v1.memory_pb2_grpc import MemoryServiceStub
 from reverie.v1.recall_pb2_grpc import RecallServiceStub
+from reverie.v1.review_pb2_grpc import ReviewServiceStub
 
 _OPTIONS = [
     ("grpc.max_receive_message_length", -1),
@@ -27,13 +28,15 @@ class Channel:
             raise invalid("a token must be one line of ASCII text")
         self.address = address
         self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
-        if is_loopback(address):
-            self._channel = grpc.insecure_channel(address, [*_OPTIONS, ("grpc.enable_http_proxy", 0)])
+        options = [*_OPTIONS, ("grpc.enable_http_proxy", int(not is_loopback(address)))]
+        if is_loopback(address) and root_certificates is None:
+            self._channel = grpc.insecure_channel(address, options)
         else:
             credentials = grpc.ssl_channel_credentials(root_certificates)
-            self._channel = grpc.secure_channel(address, credentials, _OPTIONS)
+            self._channel = grpc.secure_channel(address, credentials, options)
         self.memory = MemoryServiceStub(self._channel)
         self.recall = RecallServiceStub(self._channel)
+        self.review = ReviewServiceStub(self._channel)
         self.admin = AdminServiceStub(self._channel)
 
     def send(self, method: Any, request: object, timeout: float | None) -> Any:

@@ -4,35 +4,36 @@ from collections.abc import Iterable, Mapping
 from typing import Literal, Self, Unpack
 
 import grpc
-from google.protobuf.field_mask_pb2 import FieldMask
 
+from reverie.access import AccessMethods
 from reverie.channel import Channel
-from reverie.connection import Connection, channel_to_home
+from reverie.connection import DEFAULT_TIMEOUT, Connection, channel_to_home
 from reverie.errors import ReverieError, invalid
+from reverie.lifecycle import LifecycleMethods
 from reverie.listing import Listing
 from reverie.messages import (
+    Changes,
     Filters,
     Folder,
     Time,
     TurnFields,
     batches,
     build,
+    changes,
     filter_of,
     new_request_id,
     place,
     reference,
 )
+from reverie.review import ReviewMethods
 from reverie.v1 import admin_pb2, memory_pb2, recall_pb2
 from reverie_base.home import Home
 from reverie_base.launch import LaunchError, NotRunningError, find_service, wait_until_stopped
 
 Role = Literal["owner", "agent"]
 
-# The deadline of a call that names none, so that a hung service cannot hang its caller for good.
-DEFAULT_TIMEOUT = 120.0
 
-
-class Client:
+class Client(LifecycleMethods, ReviewMethods, AccessMethods):
     """Talks to the service of a home folder, starting it if need be, or to the one at `address`.
 
     A memory's project is `project` (a name or an id), or else the one that the folder `workspace` belongs
@@ -89,10 +90,12 @@ class Client:
         tz: str | None = None,
         source_id: str | int | None = None,
         metadata: Mapping[str, object] | None = None,
+        sensitivity: str | None = None,
+        protected: bool = False,
         request_id: str | None = None,
         timeout: float | None = DEFAULT_TIMEOUT,
     ) -> memory_pb2.RememberResponse:
-        """Stores one memory, or replaces the one with this `source_id`. Returns after the commit."""
+        """Offers one memory to the gates. The reply follows the commit, and says what became of it."""
         request = build(
             memory_pb2.RememberRequest,
             text=text,
@@ -106,6 +109,8 @@ class Client:
             tz=tz,
             source_id=source_id,
             metadata=metadata,
+            sensitivity=sensitivity,
+            protected=protected,
             request_id=request_id or new_request_id(),
             **place(project, workspace),
         )
@@ -137,6 +142,7 @@ class Client:
                 total.created += reply.created
                 total.merged += reply.merged
                 total.duplicate += reply.duplicate
+                total.pending += reply.pending
                 total.rejected += reply.rejected
                 total.results.extend(reply.results)
         except BaseException as error:
@@ -164,6 +170,7 @@ class Client:
         current_session: str | None = None,
         neighbours: int | None = None,
         explain: bool = False,
+        include_archived: bool = False,
         timeout: float | None = DEFAULT_TIMEOUT,
         **filters: Unpack[Filters],
     ) -> recall_pb2.RecallResponse:
@@ -182,6 +189,7 @@ class Client:
             current_session=current_session,
             neighbours=neighbours,
             explain=explain,
+            include_archived=include_archived,
             **place(project, workspace),
         )
         return self._connection.call(lambda channel: channel.recall.Recall, request, timeout)
@@ -259,63 +267,24 @@ class Client:
         session: str | None = None,
         project: str | None = None,
         workspace: Folder | None = None,
-        text: str | None = None,
-        title: str | None = None,
-        kind: str | None = None,
-        tags: Iterable[str] | None = None,
-        importance: int | None = None,
-        speaker: str | None = None,
-        time: Time | None = None,
-        metadata: Mapping[str, object] | None = None,
         tz: str | None = None,
         etag: str | None = None,
+        override: bool = False,
         request_id: str | None = None,
         timeout: float | None = DEFAULT_TIMEOUT,
+        **edits: Unpack[Changes],
     ) -> memory_pb2.UpdateResponse:
         """Changes the fields that are given; an empty value clears one. A stale `etag` fails with ABORTED."""
-        changes = {
-            "text": text,
-            "title": title,
-            "kind": kind,
-            "tags": tags,
-            "importance": importance,
-            "speaker": speaker,
-            "time": time,
-            "metadata": metadata,
-        }
         request = build(
             memory_pb2.UpdateRequest,
             ref=reference(id, source_id, session, project, workspace),
-            memory=build(memory_pb2.Memory, **changes),
-            update_mask=FieldMask(paths=[name for name, value in changes.items() if value is not None]),
             tz=tz,
             etag=etag,
+            override=override,
             request_id=request_id or new_request_id(),
+            **changes(edits),
         )
         return self._connection.call(lambda channel: channel.memory.Update, request, timeout)
-
-    def delete(
-        self,
-        id: str | None = None,
-        *,
-        source_id: str | int | None = None,
-        session: str | None = None,
-        project: str | None = None,
-        workspace: Folder | None = None,
-        erase: bool = False,
-        etag: str | None = None,
-        request_id: str | None = None,
-        timeout: float | None = DEFAULT_TIMEOUT,
-    ) -> memory_pb2.DeleteResponse:
-        """Moves a memory to the trash. `erase` destroys it for good, and needs the owner's token."""
-        request = build(
-            memory_pb2.DeleteRequest,
-            ref=reference(id, source_id, session, project, workspace),
-            erase=erase,
-            etag=etag,
-            request_id=request_id or new_request_id(),
-        )
-        return self._connection.call(lambda channel: channel.memory.Delete, request, timeout)
 
     def status(self, *, timeout: float | None = DEFAULT_TIMEOUT) -> admin_pb2.StatusResponse:
         """Reports counts, the models' states and the backlog."""
@@ -346,13 +315,7 @@ class Client:
     def list_projects(self, *, timeout: float | None = DEFAULT_TIMEOUT) -> admin_pb2.ListProjectsResponse:
         """Every project, by name, in one reply."""
         request = admin_pb2.ListProjectsRequest()
-        everything = admin_pb2.ListProjectsResponse()
-        while True:
-            page = self._connection.call(lambda channel: channel.admin.ListProjects, request, timeout)
-            everything.projects.extend(page.projects)
-            if not page.next_page_token:
-                return everything
-            request.page_token = page.next_page_token
+        return self._connection.call_all_pages(lambda channel: channel.admin.ListProjects, request, timeout)
 
     def rename_project(
         self, project: str, name: str, *, timeout: float | None = DEFAULT_TIMEOUT
@@ -367,3 +330,10 @@ class Client:
         """Moves the memories, names and repositories of `source` into `target`."""
         request = build(admin_pb2.MergeProjectsRequest, source=source, target=target)
         return self._connection.call(lambda channel: channel.admin.MergeProjects, request, timeout)
+
+    def classify_project(
+        self, project: str, sensitivity: str, *, timeout: float | None = DEFAULT_TIMEOUT
+    ) -> admin_pb2.ClassifyProjectResponse:
+        """Sets the sensitivity that the project's new memories get."""
+        request = build(admin_pb2.ClassifyProjectRequest, project=project, sensitivity=sensitivity)
+        return self._connection.call(lambda channel: channel.admin.ClassifyProject, request, timeout)

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 import grpc
 
@@ -18,6 +18,8 @@ Method: TypeAlias = (
     "grpc.UnaryUnaryMultiCallable[Request, Reply] | grpc.StreamStreamMultiCallable[Request, Reply]"
 )
 
+# The deadline of a call that names none, so that a hung service cannot hang its caller for good.
+DEFAULT_TIMEOUT = 120.0
 # Together they outlast a service that is shutting down.
 _RETRY_PAUSES = (0, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2, 6.4)
 
@@ -56,6 +58,16 @@ class Connection:
                 details = f"the service at {channel.address} is unavailable: {failure.details()}"
                 raise ReverieError(grpc.StatusCode.UNAVAILABLE, details)
             time.sleep(pause)
+
+    def call_all_pages(
+        self, method: "Callable[[Channel], Method[Any, Reply]]", request: Any, timeout: float | None
+    ) -> Reply:
+        """One reply, with the items of every page."""
+        everything: Any = self.call(method, request, timeout)
+        while everything.next_page_token:
+            request.page_token, everything.next_page_token = everything.next_page_token, ""
+            everything.MergeFrom(self.call(method, request, timeout))
+        return cast(Reply, everything)
 
     def close(self) -> None:
         self._closed = True

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from typing import Any, TypedDict, TypeVar
 
+from google.protobuf.field_mask_pb2 import FieldMask
 from google.protobuf.message import Message
 
 from reverie.errors import ReverieError, invalid
-from reverie.v1.memory_pb2 import Filter, MemoryRef, Turn, Workspace
+from reverie.v1.memory_pb2 import Filter, Memory, MemoryRef, Turn, Workspace
 from reverie_base.cleaning import clean
 from reverie_base.workspace import find_workspace
 
@@ -36,6 +37,33 @@ class Filters(TypedDict, total=False):
     since: Time | None
     until: Time | None
     metadata: Mapping[str, object] | None
+
+
+class Changes(TypedDict, total=False):
+    """The fields of a memory that can be edited. An empty value clears one."""
+
+    text: str | None
+    title: str | None
+    kind: str | None
+    tags: Iterable[str] | None
+    importance: int | None
+    speaker: str | None
+    time: Time | None
+    metadata: Mapping[str, object] | None
+    sensitivity: str | None
+    protected: bool | None
+
+
+class Target(TypedDict, total=False):
+    """The keywords that name a memory by its source id, and guard a change to it."""
+
+    source_id: str | int | None
+    session: str | None
+    project: str | None
+    workspace: Folder | None
+    etag: str | None
+    override: bool
+    request_id: str | None
 
 
 def build(message_type: type[M], **fields: object) -> M:
@@ -80,6 +108,29 @@ def reference(
     return build(MemoryRef, source_id=source_id, session=session, **place(project, workspace))
 
 
+def targeted(id: str | None, target: Target) -> dict[str, object]:
+    if unknown := target.keys() - Target.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    ref = reference(
+        id, target.get("source_id"), target.get("session"), target.get("project"), target.get("workspace")
+    )
+    request_id = target.get("request_id") or new_request_id()
+    return {
+        "ref": ref,
+        "etag": target.get("etag"),
+        "override": target.get("override"),
+        "request_id": request_id,
+    }
+
+
+def changes(fields: Mapping[str, object]) -> dict[str, object]:
+    """The `memory` and `update_mask` of a request, for the fields that are not None."""
+    given = {name: value for name, value in fields.items() if value is not None}
+    if unknown := given.keys() - Changes.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    return {"memory": build(Memory, **given), "update_mask": FieldMask(paths=list(given))}
+
+
 def filter_of(filters: Filters) -> Filter | None:
     if not filters:
         return None
@@ -119,7 +170,7 @@ def batches(turns: Iterable[TurnFields]) -> Iterator[list[Turn]]:
 
 
 def _wire_value(name: str, value: Any) -> object:
-    if name in ("tags", "kinds", "keys"):
+    if name in ("tags", "kinds", "keys", "projects", "operations"):
         return _strings(value)
     if name == "metadata":
         return {_label(key): _label(item) for key, item in dict(value).items() if item is not None}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from reverie_server.domain.access import Principal
+from reverie_server.domain.principal import Principal
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import logging
 import math
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NoReturn
 
@@ -14,7 +14,9 @@ from google.protobuf.message_factory import GetMessageClass
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from reverie_server.api import rules
 from reverie_server.api.caller import Caller
+from reverie_server.api.listening import Listening
 from reverie_server.api.tokens import Tokens
 from reverie_server.domain import errors, limits
 
@@ -36,9 +38,15 @@ _CODES: dict[type[Exception], grpc.StatusCode] = {
 
 
 class GrpcServer:
-    """Each RPC is answered by the method of the same name, in snake case, on its service's operations."""
+    """Each RPC is answered by the method of the same name, in snake case, on one of `operations`."""
 
-    def __init__(self, services: Mapping[ServiceDescriptor, object], tokens: Tokens, port: int) -> None:
+    def __init__(
+        self,
+        services: Sequence[ServiceDescriptor],
+        operations: Sequence[object],
+        tokens: Tokens,
+        listening: Listening,
+    ) -> None:
         self._tokens = tokens
         self._server = grpc.server(
             ThreadPoolExecutor(_WORKERS, "grpc"),
@@ -47,7 +55,7 @@ class GrpcServer:
         )
         self._health = health.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
-        for service, operations in services.items():
+        for service in services:
             handlers = {method.name: self._handler(method, operations) for method in service.methods}
             self._server.add_generic_rpc_handlers(
                 [grpc.method_handlers_generic_handler(service.full_name, handlers)]
@@ -57,12 +65,7 @@ class GrpcServer:
         reflection.enable_server_reflection(
             [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
         )
-        try:
-            self.address = f"127.0.0.1:{self._server.add_insecure_port(f'127.0.0.1:{port}')}"
-        except RuntimeError:
-            raise errors.UnavailableError(
-                f"cannot listen on port {port}; change grpc.port, or set it to 0"
-            ) from None
+        self.address, self.tls_address = listening.bind(self._server)
 
     def start(self) -> None:
         self._server.start()
@@ -71,18 +74,28 @@ class GrpcServer:
         self._health.enter_graceful_shutdown()
         self._server.stop(grace).wait()
 
-    def _handler(self, method: MethodDescriptor, operations: object) -> "grpc.RpcMethodHandler[Any, Any]":
-        operation = getattr(operations, re.sub("(?<=.)(?=[A-Z])", "_", method.name).lower())
+    def _handler(
+        self, method: MethodDescriptor, operations: Sequence[object]
+    ) -> "grpc.RpcMethodHandler[Any, Any]":
+        name = re.sub("(?<=.)(?=[A-Z])", "_", method.name).lower()
+        [operation] = [getattr(each, name) for each in operations if hasattr(each, name)]
+        if method.name not in rules.NEEDS:
+            raise LookupError(f"{method.name} has no access rule")
+
+        def while_authorised(requests: Iterator[Any], context: grpc.ServicerContext) -> Iterator[Any]:
+            for request in requests:
+                self._caller(context, method)
+                yield request
 
         def unary(request: Any, context: grpc.ServicerContext) -> Any:
             try:
-                return operation(self._caller(context), request)
+                return operation(self._caller(context, method), request)
             except Exception as error:
                 _abort(context, method, error)
 
         def stream(requests: Iterator[Any], context: grpc.ServicerContext) -> Iterator[Any]:
             try:
-                yield from operation(self._caller(context), requests)
+                yield from operation(self._caller(context, method), while_authorised(requests, context))
             except grpc.RpcError:  # The caller went away.
                 return
             except Exception as error:
@@ -99,11 +112,13 @@ class GrpcServer:
             GetMessageClass(method.output_type).SerializeToString,
         )
 
-    def _caller(self, context: grpc.ServicerContext) -> Caller:
+    def _caller(self, context: grpc.ServicerContext, method: MethodDescriptor) -> Caller:
         authorization = dict(context.invocation_metadata()).get("authorization", "")
         remaining = context.time_remaining()
         deadline = math.inf if remaining is None else time.monotonic() + remaining
-        return Caller(self._tokens.principal(str(authorization)), deadline, context.is_active)
+        principal = self._tokens.principal(str(authorization))
+        rules.authorise(principal, method.name)
+        return Caller(principal, deadline, context.is_active)
 
 
 def _abort(context: grpc.ServicerContext, method: MethodDescriptor, error: Exception) -> NoReturn:

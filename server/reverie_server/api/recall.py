@@ -8,7 +8,8 @@ from reverie.v1 import recall_pb2 as pb
 from reverie_base.cleaning import clean
 from reverie_server.api import messages
 from reverie_server.api.caller import Caller
-from reverie_server.api.memories import read_scope, write_call
+from reverie_server.api.memories import write_call
+from reverie_server.api.reading import read_scope
 from reverie_server.domain import clock, limits
 from reverie_server.domain.errors import InvalidInputError, one_of
 from reverie_server.recall.asked import Ask, Hit
@@ -25,11 +26,13 @@ class RecallOperations:
         self._store, self._recaller, self._writer = store, recaller, writer
 
     def recall(self, caller: Caller, request: pb.RecallRequest) -> pb.RecallResponse:
-        text = _query(request.query)
+        text = checked_query(request.query)
         limits.check_range("min_relevance", request.min_relevance, 0, 1)
         limits.check_range("neighbours", request.neighbours, 0, limits.NEIGHBOURS)
         tenant = caller.principal.tenant
-        wanted = read_scope(self._store, tenant, request)
+        wanted = read_scope(self._store, caller.principal, request)
+        if request.include_archived:
+            wanted = replace(wanted, with_archived=True)
         if as_of := _as_of(request):
             end = clock.micros(as_of) + 1
             wanted = replace(wanted, end=end if wanted.end is None else min(end, wanted.end))
@@ -62,11 +65,13 @@ class RecallOperations:
         if not request.HasField("useful"):
             raise InvalidInputError("set `useful` to true or false")
         ref = messages.memory_ref(request.ref)
-        self._writer.vote(write_call(caller, request), ref, _query(request.query), useful=request.useful)
+        self._writer.vote(
+            write_call(caller, request), ref, checked_query(request.query), useful=request.useful
+        )
         return pb.FeedbackResponse()
 
 
-def _query(text: str) -> str:
+def checked_query(text: str) -> str:
     limits.check_size("query", text, limits.QUERY_BYTES)
     if is_blank(text):
         raise InvalidInputError("query is empty")

@@ -1,18 +1,8 @@
-"""Who is calling, and which memories they mean."""
+"""Which memories a caller means."""
 
 from dataclasses import dataclass
 
-from reverie_server.domain.memory import ACTIVE
-
-OWNER = "owner"
-AGENT = "agent"
-
-
-@dataclass(frozen=True, slots=True)
-class Principal:
-    tenant: int
-    role: str
-    name: str
+from reverie_server.domain.memory import ACTIVE, ARCHIVED, INTERNAL, SECRET
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +28,15 @@ class Project:
     name: str
     aliases: tuple[str, ...] = ()
     memories: int = 0
+    sensitivity: int = INTERNAL
 
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    """Which memories a read sees. A `project_id` brings the global ones too; None means every project."""
+    """Which memories a read sees. A `project_id` brings the global ones too; None means every project.
+
+    `clearance` and `projects` are the caller's own bounds.
+    """
 
     project_id: str | None
     state: str = ACTIVE
@@ -54,3 +48,17 @@ class Filter:
     session: str = ""
     start: int | None = None
     end: int | None = None
+    clearance: int = SECRET
+    projects: frozenset[str] | None = None
+    with_global: bool = True
+    with_archived: bool = False
+
+    @property
+    def states(self) -> tuple[str, ...]:
+        return (self.state, ARCHIVED) if self.with_archived else (self.state,)
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether it names anything beyond a place and a state."""
+        labels = (*self.kinds, *self.tags, *self.metadata, self.author, self.speaker, self.session)
+        return any(labels) or self.start is not None or self.end is not None

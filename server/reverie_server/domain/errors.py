@@ -36,6 +36,10 @@ class DeniedError(ReverieError):
     pass
 
 
+class WrongKeyError(ReverieError):
+    pass
+
+
 class StorageFullError(ReverieError):
     pass
 

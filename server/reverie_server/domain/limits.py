@@ -3,6 +3,7 @@
 from reverie_server.domain.errors import InvalidInputError
 
 TEXT_BYTES = 1 << 20
+MERGED_BYTES = 16 << 10
 QUERY_BYTES = 64 << 10
 METADATA_BYTES = 64 << 10
 MESSAGE_BYTES = 32 << 20
@@ -12,6 +13,7 @@ LABEL_CHARACTERS = 200
 ID_CHARACTERS = 1000
 LABELS = 100
 BATCH = 1000
+DELETED_AT_ONCE = 100_000
 NEIGHBOURS = 20
 
 

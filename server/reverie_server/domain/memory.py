@@ -23,12 +23,19 @@ KINDS = (
     "summary",
     "pattern",
 )
+CONSTRAINT = "constraint"
+DEFAULT_KIND = "knowledge"
 
-ACTIVE = "active"
-TRASHED = "trashed"
-STATES = (ACTIVE, "pending", "rejected", "forgotten", "archived", TRASHED)
+STATES = ("active", "pending", "rejected", "forgotten", "archived", "trashed")
+ACTIVE, PENDING, REJECTED, FORGOTTEN, ARCHIVED, TRASHED = STATES
 # Not a state that callers see: the row stays so that its source is not imported again.
 ERASED = "erased"
+
+SENSITIVITIES = ("public", "internal", "restricted", "private", "secret")
+"""A sensitivity or a clearance is a place in this list."""
+INTERNAL, SECRET = 1, 4
+
+HUMAN = "human"
 
 GLOBAL = ""
 """The project id of a memory that belongs to no project."""
@@ -48,13 +55,18 @@ class Content:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A memory as proposed. Without a `time`, a new one is dated now and a replaced one keeps its own."""
+    """A memory as proposed. Without a `time`, a new one is dated now and a replaced one keeps its own.
+
+    Likewise without a `sensitivity` or `protected`, which default to the project's and to no.
+    """
 
     content: Content
     kind: str
     importance: int = 3
     session: str = ""
     time: datetime | None = None
+    sensitivity: int | None = None
+    protected: bool | None = None
 
 
 @dataclass(slots=True)
@@ -78,10 +90,43 @@ class Memory:
     author: str
     origin: str
     revision: int
+    sensitivity: int = INTERNAL
+    protected: bool = False
+    state_time: int = 0
+    """When it entered its state."""
+    valid_to: int | None = None
+    superseded_by: str = ""
+    edits: str = ""
+    """For a proposed edit, the id of the card that it would change."""
+    holds: tuple[str, ...] = ()
+    """Why it was held for review: codes, and "conflict:<id>"."""
+
+    @property
+    def draft(self) -> Draft:
+        return Draft(
+            self.content,
+            self.kind,
+            self.importance,
+            self.session,
+            self.time,
+            self.sensitivity,
+            self.protected,
+        )
 
     @property
     def etag(self) -> str:
         return f"{self.id}.{self.revision}"
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """A memory as one change left it."""
+
+    number: int
+    time: int
+    actor: str
+    action: str
+    memory: Memory
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,4 +139,4 @@ class Written:
 
     @property
     def committed(self) -> bool:
-        return self.memory is not None and self.memory.state == ACTIVE
+        return self.memory is not None and self.memory.state == ACTIVE and self.outcome != REJECTED

@@ -24,7 +24,7 @@ from reverie_server.store import maintenance
 from reverie_server.store.store import Store
 
 _log = logging.getLogger(__name__)
-EVERYTHING = Filter(project_id=None)
+EVERYTHING = Filter(project_id=None, with_archived=True)
 _CHUNKS_PER_COMMIT = 48
 _LONGEST_PAUSE = 30.0
 # Recalls go first, but a steady stream of them must not starve the backlog.
@@ -74,13 +74,13 @@ class Backlog:
                 self._recalls -= 1
                 self._changed.notify_all()
 
-    def size(self, tenant: int) -> tuple[int, float]:
+    def size(self, tenant: int, among: Filter = EVERYTHING) -> tuple[int, float]:
         """How many memories lack vectors, and how many seconds they may take."""
         slot = self._selection.serving(tenant).embedder
         if slot.state == OFF:
             return 0, 0.0
         with self._indexes.current(tenant, space_of(slot.model) if slot.model else None) as index:
-            view = index.view(EVERYTHING)
+            view = index.view(among)
             missing = view.unembedded if slot.model else view.members
             return len(missing), _work(index.rows, missing) * self._seconds_per_word
 
@@ -204,6 +204,8 @@ class Backlog:
             if outdated:
                 with self._store.write(tenant, "index") as transaction:
                     maintenance.drop_vectors(transaction, except_space=space)
+                # Deleting moves other rows, whose stale copies no later erasure would find.
+                self._store.database.compact()
             self._tidied.add((tenant, space))
 
     def _give_way(self) -> None:

@@ -20,6 +20,7 @@ class Rows(Growing):
     position: Array
     kind: Array
     state: Array
+    sensitivity: Array
     author: Array
     time: Array
     speaker: Array
@@ -39,7 +40,7 @@ class Rows(Growing):
             **dict.fromkeys(("key", "content_key", "time", "slot", "value", "gist"), np.int64),
             **dict.fromkeys(("project", "session", "group", "position", "author"), np.int32),
             **dict.fromkeys(("speaker", "first_chunk", "chunks"), np.int32),
-            **dict.fromkeys(("kind", "state", "substance", "quantities"), np.uint8),
+            **dict.fromkeys(("kind", "state", "sensitivity", "substance", "quantities"), np.uint8),
             "traits": np.uint16,
             "words": np.float32,
             "embedded": np.bool_,

@@ -63,7 +63,7 @@ class Follower:
         while batch := list(itertools.islice(entries, _BATCH)):
             remade = {}
             for key, memory in reader.memories([entry.key for entry in batch if not entry.terms]).items():
-                remade[key] = analyse(memory.content, memory.time).pack()
+                remade[key] = analyse(memory.content, memory.time, memory.kind).pack()
                 self._remade[key] = (memory.content_key, remade[key])
             batch = [entry for entry in batch if entry.terms or entry.key in remade]
             self.index.add(batch, [Analysis.unpack(entry.terms or remade[entry.key]) for entry in batch])

@@ -2,12 +2,13 @@
 
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from reverie_server.domain import clock
 from reverie_server.domain.access import Filter
-from reverie_server.domain.memory import GLOBAL, KINDS, STATES, TURN
+from reverie_server.domain.memory import ARCHIVED, GLOBAL, KINDS, STATES, TURN
 from reverie_server.index.arrays import Array, Numbering
 from reverie_server.index.columns import GONE, Chunks, Named, Rows
 from reverie_server.index.postings import Postings
@@ -18,7 +19,7 @@ from reverie_server.store.reader import Entry
 from reverie_server.text import terms
 from reverie_server.text.analysis import CHUNK, PERIOD, POSTING, Analysis
 
-_VIEWS_KEPT = 8
+_VIEWS_KEPT = 12
 _ANALYSED = ("traits", "substance", "quantities", "slot", "value", "gist")
 
 
@@ -51,7 +52,7 @@ class TenantIndex:
         self.remove(entry.key for entry in entries)
         if not entries:
             return
-        key, content_key, project, session, position, kind, state, author, time, _, _ = zip(
+        key, content_key, project, session, position, kind, state, author, time, _, sensitivity, _ = zip(
             *entries, strict=True
         )
         chunks = np.frombuffer(b"".join(analysis.chunks for analysis in analyses), CHUNK)
@@ -74,6 +75,7 @@ class TenantIndex:
             state=[STATES.index(name) for name in state],
             author=[self.names[name] for name in author],
             time=time,
+            sensitivity=sensitivity,
             speaker=[self.speakers[analysis.speaker] for analysis in analyses],
             **{name: [getattr(analysis, name) for analysis in analyses] for name in _ANALYSED},
             words=np.add.reduceat(chunks["words"], offsets),
@@ -122,6 +124,17 @@ class TenantIndex:
         self._views.move_to_end(wanted)
         return view
 
+    def count(self, wanted: Filter) -> int:
+        return int(np.count_nonzero(self._visible(wanted)))
+
+    def project_sizes(self, scope: Filter) -> dict[str, int]:
+        """How many active memories there are in each project that has one in any state."""
+        held = np.logical_or.reduce([self._visible(replace(scope, state=state)) for state in STATES])
+        active = np.bincount(self.rows.project[self._visible(scope)], minlength=len(self.names))
+        return {
+            self.names.value(each): int(active[each]) for each in np.unique(self.rows.project[held]).tolist()
+        }
+
     def _group(self, entry: Entry) -> int:
         if entry.kind == TURN and entry.session:
             return self._groups[entry.project_id, entry.session]
@@ -131,6 +144,13 @@ class TenantIndex:
         """The one visibility rule, which every list and recall passes before anything is ranked."""
         rows = self.rows
         mask: Array = rows.state == STATES.index(wanted.state)
+        if wanted.with_archived:
+            mask |= rows.state == STATES.index(ARCHIVED)
+        mask &= rows.sensitivity <= wanted.clearance
+        if wanted.projects is not None:
+            mask &= np.isin(rows.project, [self.names.get(each, -1) for each in (GLOBAL, *wanted.projects)])
+        if not wanted.with_global:
+            mask &= rows.project != self.names[GLOBAL]
         if wanted.project_id is not None:
             own = self.names.get(wanted.project_id, -1)
             mask &= (rows.project == own) | (rows.project == self.names[GLOBAL])

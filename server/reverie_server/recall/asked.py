@@ -1,5 +1,6 @@
 """A recall's question and its answer."""
 
+import math
 import time
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -17,14 +18,14 @@ class Ask:
     text: str
     wanted: Filter
     now: datetime
-    as_of: datetime | None
-    session: str
-    limit: int
-    effort: str
-    min_relevance: float | None
-    neighbours: int
-    explain: bool
-    deadline: float
+    as_of: datetime | None = None
+    session: str = ""
+    limit: int = 10
+    effort: str = "normal"
+    min_relevance: float | None = None
+    neighbours: int = 0
+    explain: bool = False
+    deadline: float = math.inf
 
 
 @dataclass(slots=True)

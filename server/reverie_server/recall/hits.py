@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from reverie_server.domain import clock
+from reverie_server.domain.access import Filter
 from reverie_server.domain.memory import Memory
 from reverie_server.index.arrays import Array
 from reverie_server.recall.asked import Ask, Explanation, Hit
@@ -12,7 +14,10 @@ from reverie_server.recall.search import PERIOD, Found, Ranking
 from reverie_server.recall.weights import fusion, shipped
 from reverie_server.store.store import Store
 from reverie_server.text import chunks
+from reverie_server.text.asking import Tense
+from reverie_server.text.wording import matter
 
+_READ_CHARACTERS = 600
 _SIGNALS = {"bm25": "raw_bm25", "coverage": "bm25_coverage", "similarity": "vector_similarity"}
 
 
@@ -60,7 +65,7 @@ def assemble(
         for place, chance in batch:
             found = ranking.found[place]
             memory = memories[found.key]
-            if memory.state != ask.wanted.state:  # Deleted this very moment.
+            if not admits(ask.wanted, memory):
                 continue
             # A period is a record of what was said, repeats and all.
             same = found.key if ranking.shape == PERIOD else found.gist
@@ -70,9 +75,34 @@ def assemble(
             hits[same] = hit = Hit(memory, chance, _snippet(memory, found))
             if found.superseded_by:
                 hit.superseded_by = memories[found.superseded_by].id
+            elif memory.valid_to is not None and memory.valid_to <= clock.micros(ask.as_of or ask.now):
+                hit.superseded_by = memory.superseded_by
             if ask.explain:
                 hit.explanation = _explanation(ranking, place, logits, float(boosts[place]))
-    return list(hits.values())
+    return _successors_first(list(hits.values()), ranking)
+
+
+def admits(wanted: Filter, memory: Memory) -> bool:
+    """The memory may have been deleted or reclassified since the index was read."""
+    return memory.state in wanted.states and memory.sensitivity <= wanted.clearance
+
+
+def _successors_first(hits: list[Hit], ranking: Ranking) -> list[Hit]:
+    """By the gates' links, unless the question is about the older card's time or names its value."""
+    if not ranking.features or ranking.query.tense is not Tense.PRESENT:
+        return hits
+    by_id = {hit.memory.id: hit for hit in hits}
+    ends = [reading.span[1] for reading in ranking.readings if reading.span]
+    ordered: dict[str, Hit] = {}
+    for hit in hits:
+        newer = by_id.get(hit.memory.superseded_by) if hit.superseded_by else None
+        if newer and newer.memory.id not in ordered and all(end > (hit.memory.valid_to or 0) for end in ends):
+            asked = set(matter(ranking.query.text[:_READ_CHARACTERS]))
+            if not asked.intersection(matter(newer.snippet)) < asked.intersection(matter(hit.snippet)):
+                newer.relevance = hit.relevance
+                ordered[newer.memory.id] = newer
+        ordered.setdefault(hit.memory.id, hit)
+    return list(ordered.values())
 
 
 def _wanted_statements_first(order: list[int], found: list[Found]) -> list[int]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from reverie_models import Embedder, Reranker
 from reverie_server.domain.access import Filter
-from reverie_server.domain.memory import ACTIVE, Memory
+from reverie_server.domain.memory import Memory
 from reverie_server.index.arrays import Array
 from reverie_server.index.backlog import Backlog
 from reverie_server.index.indexes import Indexes
@@ -17,7 +17,7 @@ from reverie_server.index.view import View
 from reverie_server.recall import rerank
 from reverie_server.recall.asked import Answer, Ask
 from reverie_server.recall.candidates import Semantic
-from reverie_server.recall.hits import Fetched, assemble
+from reverie_server.recall.hits import Fetched, admits, assemble
 from reverie_server.recall.model_calls import ModelCalls
 from reverie_server.recall.query import Query
 from reverie_server.recall.relevance import relevance
@@ -55,29 +55,26 @@ class Recaller:
                 chances = chances if logits is None else relevance(ranking, logits)
             answer.hits = assemble(ask, ranking, logits, chances, memories)
             if ask.neighbours:
-                around = self.around(
-                    ask.tenant,
-                    [hit.memory for hit in answer.hits],
-                    ask.neighbours,
-                    ask.wanted.end if ask.as_of else None,
-                )
+                end = ask.wanted.end if ask.as_of else None
+                among = Filter(None, end=end, clearance=ask.wanted.clearance, projects=ask.wanted.projects)
+                around = self.around(ask.tenant, [hit.memory for hit in answer.hits], ask.neighbours, among)
                 for hit, sides in zip(answer.hits, around, strict=True):
                     hit.before, hit.after = sides
             answer.finished("fetch")
         return answer
 
     def around(
-        self, tenant: int, memories: Sequence[Memory], count: int, end: int | None = None
+        self, tenant: int, memories: Sequence[Memory], count: int, among: Filter
     ) -> list[tuple[list[Memory], list[Memory]]]:
         """For each memory, up to `count` turns on either side in its session, in the order spoken."""
         with self._indexes.current(tenant) as index:
-            view = index.view(Filter(None, end=end))
+            view = index.view(among)
             keys = [view.keys_around(index.row_of.get(memory.key, 0), count) for memory in memories]
         fetched = Fetched(self._store, tenant)
         fetched.load({key for sides in keys for side in sides for key in side})
 
         def live(side: list[int]) -> list[Memory]:
-            return [fetched[key] for key in side if fetched[key].state == ACTIVE]
+            return [fetched[key] for key in side if admits(among, fetched[key])]
 
         return [(live(before), live(after)) for before, after in keys]
 

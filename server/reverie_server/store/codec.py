@@ -29,7 +29,10 @@ def pack_content(content: Content) -> bytes:
     return json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode()
 
 
-def unpack_content(data: bytes) -> Content:
+def unpack_content(data: bytes, checksum: int) -> Content:
+    """One damaged text must not fail every list and recall that meets it."""
+    if not intact(data, checksum):
+        return Content("[This memory's text is damaged. `reverie check` says more.]")
     fields = _decode(data.decode())
     if "tags" in fields:
         fields["tags"] = tuple(fields["tags"])

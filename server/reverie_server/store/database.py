@@ -17,7 +17,7 @@ from reverie_server.domain.errors import (
     UnavailableError,
     WrongStateError,
 )
-from reverie_server.store import schema
+from reverie_server.store import cipher, schema
 
 _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "journal_size_limit = 8388608")
 _IDLE_READERS = 4
@@ -26,12 +26,16 @@ _IDLE_READERS = 4
 class Database:
     """One connection writes and checkpoints; any number read."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, key: str | None = None) -> None:
         self._path = path
+        self._key = cipher.raw_key(key, cipher.salt_of(path)) if key else None
+        self.is_encrypted = bool(key)
         self._writing = threading.RLock()
         self._engine = self._open_engine()
         self._readers: list[Connection] = []
         path.touch(mode=0o600)
+        if self._key:
+            cipher.verify(path, self._key)
         with _explained():
             self._writer = self._engine.connect()
             for pragma in _PRAGMAS:
@@ -99,14 +103,11 @@ class Database:
             return list(result) if result.returns_rows else []
 
     def _open_engine(self) -> Engine:
-        def connect() -> Any:
-            return dbapi2.connect(self._path, isolation_level=None, check_same_thread=False, timeout=30)
-
         # Parameters are users' text, and would otherwise reach the log with any SQL error.
         return create_engine(
             "sqlite://",
             module=dbapi2,
-            creator=connect,
+            creator=lambda: cipher.connect(self._path, self._key),
             poolclass=QueuePool,
             max_overflow=-1,
             hide_parameters=True,

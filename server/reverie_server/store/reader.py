@@ -14,13 +14,12 @@ from sqlalchemy import (
     Table,
     and_,
     bindparam,
-    func,
     select,
 )
 
 from reverie_server.domain import clock
 from reverie_server.domain.access import Project
-from reverie_server.domain.memory import ACTIVE, ERASED, Content, Memory
+from reverie_server.domain.memory import ACTIVE, ERASED, INTERNAL, TRASHED, TURN, Memory
 from reverie_server.store import codec
 from reverie_server.store.schema import (
     changes,
@@ -37,7 +36,6 @@ from reverie_server.store.schema import (
 _TENANT: BindParameter[int] = bindparam("tenant")
 _VALUES: BindParameter[Any] = bindparam("values", expanding=True)
 _AT_ONCE = 500
-UNREADABLE = "[This memory's text is damaged. `reverie check` says more.]"
 
 
 def _of_live_revision(table: Table) -> ColumnElement[bool]:
@@ -52,6 +50,7 @@ _MEMORIES = (
         projects.c.name,
         *memories.c["session", "position", "event_time", "event_offset"],
         *memories.c["create_time", "update_time", "author", "origin", "revision"],
+        *memories.c["sensitivity", "protected", "state_time", "valid_to", "superseded_by", "edits", "holds"],
     )
     .select_from(memories)
     .join(contents, _of_live_revision(contents))
@@ -63,12 +62,18 @@ _BY_ID = _MEMORIES.where(memories.c.id == bindparam("id"))
 _BY_SOURCE = _MEMORIES.add_columns(memories.c.source_digest).where(
     memories.c.source_digest.in_(_VALUES), memories.c.project_id == bindparam("project_id")
 )
+_LINKED = {
+    column: select(memories.c.key).where(
+        memories.c.tenant_id == _TENANT, memories.c[column] == bindparam("id")
+    )
+    for column in ("superseded_by", "edits")
+}
 _KEPT = and_(memories.c.tenant_id == _TENANT, memories.c.state != ERASED)
 _STAMP: BindParameter[str] = bindparam("stamp")
 _ENTRIES = (
     select(
         *memories.c["key", "content_key", "project_id", "session", "position", "kind", "state", "author"],
-        *memories.c["event_time", "event_offset"],
+        *memories.c["event_time", "event_offset", "sensitivity"],
         *terms.c["data", "checksum"],
     )
     .select_from(memories)
@@ -76,6 +81,7 @@ _ENTRIES = (
     .where(_KEPT)
     .order_by(memories.c.key)
 )
+_CARD_ENTRIES = _ENTRIES.where(memories.c.kind != TURN)
 _ENTRIES_BY_KEY = _ENTRIES.where(memories.c.key.in_(_VALUES))
 _VECTORS = (
     select(memories.c.key, *vectors.c["data", "checksum"])
@@ -96,7 +102,7 @@ _CHANGES = select(*changes.c["position", "subject", "key"]).where(
 _ALIASES = select(*project_aliases.c["alias", "project_id"]).where(project_aliases.c.tenant_id == _TENANT)
 _NAMED_ALIASES = _ALIASES.where(project_aliases.c.alias.in_(_VALUES))
 _PROJECT_ALIASES = _ALIASES.where(project_aliases.c.project_id == bindparam("project_id"))
-_PROJECTS = select(*projects.c["id", "name"]).where(projects.c.tenant_id == _TENANT)
+_PROJECTS = select(*projects.c["id", "name", "sensitivity"]).where(projects.c.tenant_id == _TENANT)
 _PROJECT = _PROJECTS.where(projects.c.id == bindparam("project_id"))
 
 
@@ -113,6 +119,7 @@ class Entry(NamedTuple):
     author: str
     time: int
     offset: int
+    sensitivity: int
     terms: bytes | None
 
 
@@ -127,15 +134,41 @@ class Reader:
     def memory(self, memory_id: str) -> Memory | None:
         return next(map(_memory, self._rows(_BY_ID, id=memory_id)), None)
 
-    def from_sources(self, project_id: str, source_ids: Collection[str]) -> dict[tuple[str, str], Memory]:
-        """The project's memories that have these source ids, by session and source id."""
+    def from_sources(self, project_id: str, source_ids: Collection[str]) -> list[tuple[str, Memory]]:
+        """The project's memories that have these source ids, each after its id, which erasing blanks."""
         wanted = {codec.digest(source_id): source_id for source_id in source_ids}
         rows = self._each(_BY_SOURCE, wanted, project_id=project_id)
-        return {(row.session, wanted[row.source_digest]): _memory(row) for row in rows}
+        return [(wanted[row.source_digest], _memory(row)) for row in rows]
+
+    def linked_to(self, memory: Memory, column: str) -> list[Memory]:
+        """The memories whose `superseded_by`, or whose `edits`, is this one."""
+        keys = [key for (key,) in self._rows(_LINKED[column], id=memory.id)]
+        return list(self.memories(keys).values())
+
+    def keys_in_session(self, project_id: str, session: str) -> list[int]:
+        within = (_KEPT, memories.c.project_id == project_id, memories.c.session == session)
+        return [key for (key,) in self._rows(select(memories.c.key).where(*within).order_by(memories.c.key))]
+
+    def latest_turns(self, count: int, clearance: int) -> list[Memory]:
+        turns = _MEMORIES.where(
+            memories.c.kind == TURN, memories.c.state == ACTIVE, memories.c.sensitivity <= clearance
+        )
+        return [_memory(row) for row in self._rows(turns.order_by(memories.c.key.desc()).limit(count))]
+
+    def expired(self, trashed_before: int, turns_before: int, count: int) -> list[int]:
+        """Keys of what entered the trash, and of unprotected turns that were stored, before these times."""
+        in_trash = (memories.c.state == TRASHED) & (memories.c.state_time < trashed_before)
+        old_turn = (memories.c.kind == TURN) & (memories.c.create_time < turns_before) & ~memories.c.protected
+        return [
+            key
+            for (key,) in self._rows(select(memories.c.key).where(_KEPT, in_trash | old_turn).limit(count))
+        ]
 
     def entries(self, analyser: str, keys: Collection[int] | None = None) -> Iterator[Entry]:
-        for *columns, data, checksum in self._all_or(_ENTRIES, _ENTRIES_BY_KEY, keys, analyser):
-            yield Entry._make((*columns, data if codec.intact(data, checksum) else None))
+        return map(_entry, self._all_or(_ENTRIES, _ENTRIES_BY_KEY, keys, analyser))
+
+    def card_entries(self, analyser: str) -> Iterator[Entry]:
+        return map(_entry, self._all_or(_CARD_ENTRIES, _CARD_ENTRIES, None, analyser))
 
     def vectors(self, space: str, keys: Collection[int] | None = None) -> Iterator[tuple[int, bytes]]:
         """The intact vectors of live revisions, by memory key."""
@@ -166,26 +199,22 @@ class Reader:
     def aliases(self, project_id: str) -> list[str]:
         return [alias for alias, _ in self._rows(_PROJECT_ALIASES, project_id=project_id)]
 
-    def project_name(self, project_id: str) -> str:
-        return next((name for _, name in self._rows(_PROJECT, project_id=project_id)), "")
+    def project(self, project_id: str) -> Project:
+        """Without its aliases and size. The global memories count as a project with no name."""
+        rows = self._rows(_PROJECT, project_id=project_id) if project_id else ()
+        return Project(
+            project_id, rows[0].name if rows else "", sensitivity=rows[0].sensitivity if rows else INTERNAL
+        )
 
     def projects(self) -> list[Project]:
-        sizes = (
-            select(memories.c.project_id, func.count())
-            .where(memories.c.tenant_id == _TENANT, memories.c.state == ACTIVE)
-            .group_by(memories.c.project_id)
-        )
-        counts = {row[0]: row[1] for row in self._rows(sizes)}
+        """Without their sizes."""
         aliases: dict[str, list[str]] = {}
         for alias, project_id in self._rows(_ALIASES):
             aliases.setdefault(project_id, []).append(alias)
         return [
-            Project(project_id, name, tuple(aliases[project_id]), counts.get(project_id, 0))
-            for project_id, name in self._rows(_PROJECTS)
+            Project(project_id, name, tuple(aliases[project_id]), sensitivity=sensitivity)
+            for project_id, name, sensitivity in self._rows(_PROJECTS)
         ]
-
-    def project_count(self) -> int:
-        return len(self._rows(_PROJECTS))
 
     def _rows(self, query: Select[*tuple[Any, ...]], **values: Any) -> Sequence[Row[*tuple[Any, ...]]]:
         return self.connection.execute(query, {"tenant": self.tenant, **values}).all()
@@ -209,12 +238,18 @@ class Reader:
         return iter(self.connection.execute(every, {"tenant": self.tenant, "stamp": stamp}))
 
 
+def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
+    *columns, data, checksum = row
+    return Entry._make((*columns, data if codec.intact(data, checksum) else None))
+
+
 def _memory(row: Row[*tuple[Any, ...]]) -> Memory:
     key, memory_id, content_key, data, checksum, kind, state, importance, project_id, project = row[:10]
     session, position, time, offset, created, updated, author, origin, revision = row[10:19]
-    # One damaged text must not fail every list and recall that meets it.
-    content = codec.unpack_content(data) if codec.intact(data, checksum) else Content(UNREADABLE)
+    sensitivity, protected, state_time, valid_to, superseded_by, edits, holds = row[19:26]
     return Memory(
-        key, memory_id, content_key, content, kind, state, importance, project_id, project or "",
-        session, position, clock.moment(time, offset), created, updated, author, origin, revision,
+        key, memory_id, content_key, codec.unpack_content(data, checksum), kind, state, importance,
+        project_id, project or "", session, position, clock.moment(time, offset), created, updated,
+        author, origin, revision, sensitivity, protected, state_time, valid_to,
+        superseded_by or "", edits or "", tuple(holds.split()),
     )  # fmt: skip

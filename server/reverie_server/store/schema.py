@@ -9,9 +9,9 @@ stale copies would be left in its pages.
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -22,6 +22,25 @@ def _key(name: str, kind: Any = BigInteger) -> Column[Any]:
 
 def _required(name: str, kind: Any = BigInteger) -> Column[Any]:
     return Column(name, kind, nullable=False)
+
+
+def _defaulted(name: str, kind: Any, default: str) -> Column[Any]:
+    return Column(name, kind, nullable=False, server_default=default)
+
+
+def _sparse_index(column: str) -> Index:
+    present = text(f"{column} IS NOT NULL")
+    return Index(f"memories_by_{column}", "tenant_id", column, sqlite_where=present, postgresql_where=present)
+
+
+def _standing() -> list[Column[Any]]:
+    """What a memory and each of its revisions say of who may see it, and of what replaced it."""
+    return [
+        _defaulted("sensitivity", Integer, "1"),
+        _defaulted("protected", Boolean, "0"),
+        Column("valid_to", BigInteger),
+        Column("superseded_by", Text),
+    ]
 
 
 def _appended(name: str, *columns: Column[Any]) -> Table:
@@ -58,6 +77,10 @@ tokens = Table(
     _required("name", Text),
     _required("create_time"),
     Column("revoke_time", BigInteger),
+    Column("expire_time", BigInteger),
+    _defaulted("parent", BigInteger, "0"),
+    # JSON: operations, clearance, projects and kinds. Empty for the home's own two.
+    _defaulted("bounds", Text, ""),
     Index("tokens_by_digest", "digest", unique=True),
 )
 
@@ -67,6 +90,7 @@ projects = Table(
     _key("tenant_id"),
     _key("id", Text),
     _required("name", Text),
+    _defaulted("sensitivity", Integer, "1"),
 )
 
 # "name:<folded name>" for present and earlier names, "id:<id>" for merged projects, and workspace keys.
@@ -108,8 +132,15 @@ memories = Table(
     _required("update_time"),
     _required("revision", Integer),
     _required("content_key"),
+    *_standing(),
+    _defaulted("state_time", BigInteger, "0"),
+    Column("edits", Text),
+    _defaulted("holds", Text, ""),
     Index("memories_by_id", "tenant_id", "id", unique=True),
-    Index("memories_by_source", "tenant_id", "source_digest", "project_id", "session", unique=True),
+    # Not unique: a clash with a memory above the writer's clearance would give that memory away.
+    Index("memories_by_source", "tenant_id", "source_digest", "project_id", "session"),
+    _sparse_index("superseded_by"),
+    _sparse_index("edits"),
 )
 
 revisions = Table(
@@ -125,6 +156,8 @@ revisions = Table(
     _required("importance", Integer),
     _required("event_time"),
     _required("event_offset", Integer),
+    *_standing(),
+    _defaulted("action", Text, ""),
 )
 
 contents = _appended("contents")
@@ -134,7 +167,7 @@ vectors = _appended("vectors", _required("stamp", Text))
 feedback = _appended("feedback")
 
 # `subject` is memory, vectors, feedback, project, merge, token or tenant.
-# A change set is named by its first position.
+# A change set is named by its first position. Rows with an `action` are the audit log, and `target` is an id.
 changes = Table(
     "changes",
     metadata,
@@ -145,6 +178,8 @@ changes = Table(
     _required("key"),
     _required("actor", Text),
     _required("time"),
+    _defaulted("action", Text, ""),
+    _defaulted("target", Text, ""),
 )
 
 requests = Table(

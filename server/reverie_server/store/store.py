@@ -8,29 +8,43 @@ from pathlib import Path
 
 from sqlalchemy import insert, select
 
-from reverie_server.domain.access import Principal
+from reverie_server.domain.principal import Principal
+from reverie_server.store import tokens
 from reverie_server.store.database import Database
 from reverie_server.store.reader import Reader
-from reverie_server.store.schema import tenants, tokens
+from reverie_server.store.schema import tenants
 from reverie_server.store.transaction import Transaction
 
 PERSONAL_TENANT = 1
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        self.database = Database(path)
+    def __init__(self, path: Path, key: str | None = None) -> None:
+        self.database = Database(path, key)
         self.on_commit: list[Callable[[], None]] = []
         self._writing = threading.Lock()
-        with self.database.write() as connection:
+        with self.database.read() as connection:
             # This process is the only writer, so it always knows where each log ends.
             self._positions: dict[int, int] = {
                 row.id: row.position for row in connection.execute(select(tenants))
             }
-            if not self._positions:
-                first = {"id": PERSONAL_TENANT, "name": "personal", "position": 0, "multilingual": False}
-                connection.execute(insert(tenants), first | {"epoch": secrets.token_hex(8)})
-                self._positions[PERSONAL_TENANT] = 0
+        if not self._positions:
+            self.add_tenant("personal")
+
+    def add_tenant(self, name: str) -> int:
+        with self._writing:
+            tenant = max(self._positions, default=0) + 1
+            row = {
+                "id": tenant,
+                "name": name,
+                "position": 0,
+                "multilingual": False,
+                "epoch": secrets.token_hex(8),
+            }
+            with self.database.write() as connection:
+                connection.execute(insert(tenants), row)
+            self._positions[tenant] = 0
+        return tenant
 
     def tenants(self) -> list[int]:
         return list(self._positions)
@@ -56,7 +70,5 @@ class Store:
             listener()
 
     def principal(self, token_digest: str) -> Principal | None:
-        live = select(tokens).where(tokens.c.digest == token_digest, tokens.c.revoke_time.is_(None))
         with self.database.read() as connection:
-            row = connection.execute(live).first()
-        return Principal(row.tenant_id, row.role, row.name) if row else None
+            return tokens.with_digest(connection, token_digest)

@@ -23,7 +23,6 @@ from reverie_server.store.schema import (
     sessions,
     tenants,
     terms,
-    tokens,
     vectors,
 )
 
@@ -61,11 +60,25 @@ class Transaction(Reader):
         self._buffered: dict[Table, list[dict[str, Any]]] = defaultdict(list)
         self._revised: list[dict[str, Any]] = []
         self._positions: dict[tuple[str, str], int] = {}
+        self._saved: dict[int, Memory] = {}
 
-    def save(self, memory: Memory, new_terms: tuple[str, bytes] | None = None) -> None:
+    def memories(self, keys: Collection[int]) -> dict[int, Memory]:
+        """With what this transaction has saved, which is still in the buffers."""
+        saved = {key: self._saved[key] for key in keys if key in self._saved}
+        return super().memories([key for key in keys if key not in saved]) | saved
+
+    def memory(self, memory_id: str) -> Memory | None:
+        memory = super().memory(memory_id)
+        return memory and self._saved.get(memory.key, memory)
+
+    def linked_to(self, memory: Memory, column: str) -> list[Memory]:
+        self._flush()
+        return super().linked_to(memory, column)
+
+    def save(self, memory: Memory, action: str, new_terms: tuple[str, bytes] | None = None) -> None:
         """Stores the next revision, and fills in the memory's keys. `new_terms` comes with new content."""
         is_new = memory.revision == 0
-        position = self._log(MEMORY, self.position + 1 if is_new else memory.key)
+        position = self.log(MEMORY, action, memory.id, self.position + 1 if is_new else memory.key)
         memory.revision += 1
         memory.update_time = self.time
         if new_terms:
@@ -80,6 +93,17 @@ class Transaction(Reader):
             "importance": memory.importance,
             "event_time": clock.micros(memory.time),
             "event_offset": clock.offset(memory.time),
+            "sensitivity": memory.sensitivity,
+            "protected": memory.protected,
+            "valid_to": memory.valid_to,
+            "superseded_by": memory.superseded_by or None,
+        }
+        unversioned = {
+            "author": memory.author,
+            "origin": memory.origin,
+            "state_time": memory.state_time,
+            "edits": memory.edits or None,
+            "holds": " ".join(memory.holds),
         }
         if is_new:
             memory.key, memory.create_time = position, self.time
@@ -88,25 +112,28 @@ class Transaction(Reader):
             self._add(
                 memories,
                 **revised,
+                **unversioned,
                 **{name: getattr(memory, name) for name in _FIXED},
                 source_digest=codec.digest(source_id) if source_id else None,
             )
         else:
-            self._revised.append(revised | {"memory_key": memory.key, "update_time": self.time})
-        self._add(revisions, memory_key=memory.key, change_set=self._change_set, **revised)
+            self._revised.append(revised | unversioned | {"memory_key": memory.key, "update_time": self.time})
+        self._add(revisions, memory_key=memory.key, change_set=self._change_set, action=action, **revised)
+        self._saved[memory.key] = memory
 
     def blank(self, memory: Memory) -> None:
         """Overwrites the text, terms and vectors of every revision, and the questions voted on."""
+        self._flush()
         revised = select(revisions.c.content_key).where(
             revisions.c.tenant_id == self.tenant, revisions.c.memory_key == memory.key
         )
         keys = set(self.connection.scalars(revised))
         for table in (contents, terms, vectors, feedback):
             self._zero(table, keys)
-        self._log(FEEDBACK, memory.key)
+        self.log(FEEDBACK, key=memory.key)
 
     def add_vote(self, memory: Memory, query: str, useful: bool) -> None:
-        self._log(FEEDBACK, memory.key)
+        self.log(FEEDBACK, "vote", memory.id, memory.key)
         self._add(
             feedback,
             content_key=memory.key,
@@ -120,7 +147,7 @@ class Transaction(Reader):
         """`made` maps a memory's key to the content key that was embedded, and its vectors."""
         self._replace(vectors, space, dict(made.values()))
         for key in made:
-            self._log(VECTORS, key)
+            self.log(VECTORS, key=key)
 
     def live_content_keys(self, keys: Collection[int]) -> dict[int, int]:
         query = select(*memories.c["key", "content_key"]).where(
@@ -128,23 +155,21 @@ class Transaction(Reader):
         )
         return {row.key: row.content_key for row in self.connection.execute(query)}
 
-    def add_token(self, digest: str, role: str, name: str) -> None:
-        """Revokes any other token of that name."""
-        live = (tokens.c.tenant_id == self.tenant, tokens.c.name == name, tokens.c.revoke_time.is_(None))
-        self.connection.execute(update(tokens).where(*live).values(revoke_time=self.time))
-        self._add(tokens, key=self._log(TOKEN), digest=digest, role=role, name=name, create_time=self.time)
-
     def set_multilingual(self) -> None:
-        self._log(TENANT)
+        self.log(TENANT)
         self.connection.execute(_ADVANCE, {"tenant": self.tenant, "multilingual": True})
 
     def add_project(self, project_id: str, name: str) -> None:
-        self._log(PROJECT)
+        self.log(PROJECT, "create", project_id)
         self._insert(projects, id=project_id, name=name)
 
     def rename_project(self, project_id: str, name: str) -> None:
-        self._log(PROJECT)
+        self.log(PROJECT, "rename", project_id)
         self._update(projects, projects.c.id == project_id, name=name)
+
+    def set_project_sensitivity(self, project_id: str, sensitivity: int) -> None:
+        self.log(PROJECT, "classify", project_id)
+        self._update(projects, projects.c.id == project_id, sensitivity=sensitivity)
 
     def point_aliases(self, project_id: str, aliases: Collection[str]) -> None:
         self.drop_aliases(aliases)
@@ -152,7 +177,7 @@ class Transaction(Reader):
             self._insert(project_aliases, alias=alias, project_id=project_id)
 
     def drop_aliases(self, aliases: Collection[str]) -> None:
-        self._log(PROJECT)
+        self.log(PROJECT)
         self._delete(project_aliases, project_aliases.c.alias.in_(aliases))
 
     def session_names(self, project_id: str) -> set[str]:
@@ -166,7 +191,7 @@ class Transaction(Reader):
 
         That one receives the sessionless memories whose source ids the target also uses.
         """
-        self._log(MERGE)
+        self.log(MERGE, "merge", source)
         other = memories.alias()
         taken = select(other.c.source_digest).where(
             other.c.tenant_id == self.tenant, other.c.project_id == target, other.c.session == ""
@@ -194,22 +219,28 @@ class Transaction(Reader):
         )
 
     def finish(self) -> None:
+        self._flush()
         scope = {"tenant": self.tenant}
-        for table, rows in self._buffered.items():
-            self.connection.execute(_INSERTS[table], rows)
-        if self._revised:
-            self.connection.execute(_REVISE, [row | scope for row in self._revised])
         for (project_id, name), position in self._positions.items():
             session = {"of_project": project_id, "of_name": name, "next_position": position}
             self.connection.execute(_MOVE_POSITION, scope | session)
         if self.position >= self._change_set:
             self.connection.execute(_ADVANCE, scope | {"position": self.position})
 
-    def _log(self, subject: str, key: int = 0) -> int:
+    def log(self, subject: str, action: str = "", target: str = "", key: int = 0) -> int:
+        """With an `action`, the row is part of the audit log."""
         self.position += 1
         when = {"position": self.position, "change_set": self._change_set, "time": self.time}
-        self._add(changes, subject=subject, key=key, actor=self._actor, **when)
+        self._add(changes, subject=subject, key=key, actor=self._actor, action=action, target=target, **when)
         return self.position
+
+    def _flush(self) -> None:
+        for table, rows in self._buffered.items():
+            self.connection.execute(_INSERTS[table], rows)
+        if self._revised:
+            self.connection.execute(_REVISE, [row | {"tenant": self.tenant} for row in self._revised])
+        self._buffered.clear()
+        self._revised.clear()
 
     def _take_position(self, project_id: str, session: str) -> int:
         if not session:
@@ -254,4 +285,4 @@ class Transaction(Reader):
         self.connection.execute(delete(table).where(table.c.tenant_id == self.tenant, condition))
 
 
-_FIXED = ("key", "id", "project_id", "session", "position", "author", "origin", "create_time", "update_time")
+_FIXED = ("key", "id", "project_id", "session", "position", "create_time", "update_time")

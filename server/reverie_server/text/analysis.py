@@ -9,26 +9,28 @@ from typing import NamedTuple
 import numpy as np
 
 from reverie_server.domain import clock
-from reverie_server.domain.memory import Content
-from reverie_server.text import chunks, dates, likeness, quantities, statements, terms
+from reverie_server.domain.memory import CONSTRAINT, TURN, Content
+from reverie_server.text import chunks, dates, likeness, quantities, statements, terms, wording
 from reverie_server.text.terms import Terms
 from reverie_server.text.traits import Trait, substance, traits
 
 # Stored terms carry this stamp, and are made again when it changes. Raise the first number with any
 # change to terms, dates or the layout below.
-ANALYSER = f"6.{chunks.VERSION}/{terms.STEMMER_VERSION}"
+ANALYSER = f"7.{chunks.VERSION}/{terms.STEMMER_VERSION}"
 
 CHUNK = np.dtype([("start", "<i4"), ("end", "<i4"), ("words", "<i4"), ("postings", "<i4")])
 POSTING = np.dtype([("term", "<i8"), ("count", "u1")])
 PERIOD = np.dtype([("start", "<i8"), ("end", "<i8")])
-_HEADER = struct.Struct("<HBBqqqHHI")
+MARK = np.dtype("<i8")
+_HEADER = struct.Struct("<HBBqqqHHHI")
 _MOST_PERIODS = 12
 _DATED_CHARACTERS = 4000
 
 
 class Analysis(NamedTuple):
     """`slot` and `value` come from `statements`. `named` holds the periods that the text names, counted
-    from the memory's own time. It, `chunks` and `postings` are arrays of PERIOD, CHUNK and POSTING."""
+    from the memory's own time. It, `chunks` and `postings` are arrays of PERIOD, CHUNK and POSTING.
+    `marks` are a card's hashes for the gates, as MARK."""
 
     traits: int
     substance: int
@@ -38,22 +40,23 @@ class Analysis(NamedTuple):
     gist: int
     speaker: str
     named: bytes
+    marks: bytes
     chunks: bytes
     postings: bytes
 
     def pack(self) -> bytes:
-        parts = (self.speaker.encode(), self.named, self.chunks)
+        parts = (self.speaker.encode(), self.named, self.marks, self.chunks)
         return b"".join((_HEADER.pack(*self[:6], *map(len, parts)), *parts, self.postings))
 
     @staticmethod
     def unpack(data: bytes) -> "Analysis":
         header = _HEADER.unpack_from(data)
-        first, second, third, fourth = itertools.accumulate(header[6:], initial=_HEADER.size)
-        speaker = data[first:second].decode()
-        return Analysis._make((*header[:6], speaker, data[second:third], data[third:fourth], data[fourth:]))
+        edges = [*itertools.accumulate(header[6:], initial=_HEADER.size), len(data)]
+        speaker, *arrays = (data[start:end] for start, end in itertools.pairwise(edges))
+        return Analysis._make((*header[:6], speaker.decode(), *arrays))
 
 
-def analyse(content: Content, time: datetime) -> Analysis:
+def analyse(content: Content, time: datetime, kind: str) -> Analysis:
     text = content.text
     heading = Terms("\n".join((content.title, *content.tags)))
     speaker = Terms(content.speaker).words
@@ -75,17 +78,29 @@ def analyse(content: Content, time: datetime) -> Analysis:
         rows.append((start, end, len(words), len(counts)))
 
     named = _named_periods(text, time)
+    stated = statements.statement(text, content.speaker)
     return Analysis(
         traits(text) + Trait.NAMES_A_TIME.value * bool(named),
         min(substance(text, vocabulary), 255),
         sum(quantities.held(text[:_DATED_CHARACTERS])),
-        *statements.statement(text, content.speaker),
+        stated.slot,
+        stated.value,
         likeness.gist(content),
         terms.fold(content.speaker),
         np.array(named, PERIOD).tobytes(),
+        np.array(sorted(marks(content, kind)), MARK).tobytes(),
         np.array(rows, CHUNK).tobytes(),
         np.array(postings, POSTING).tobytes(),
     )
+
+
+def marks(content: Content, kind: str) -> set[int]:
+    if kind == TURN:
+        return set()
+    found = wording.marks(content.text, content.speaker)
+    if content.title:
+        found.add(terms.digest("title", kind, *wording.tokens(content.title)))
+    return found | wording.rule_marks(content.text) if kind == CONSTRAINT else found
 
 
 def passages(content: Content) -> list[str]:

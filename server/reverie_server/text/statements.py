@@ -6,6 +6,7 @@ tickets or two hosts are two facts.
 
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
 from reverie_server.text import quantities, terms
 from reverie_server.text.terms import Terms
@@ -56,7 +57,8 @@ _NUMBER = re.compile(
 _ASIDE = re.compile(
     r"\b(?:now|currently|these days|nowadays|from now on|going forward|actually|instead|still|"
     r"any ?more|no longer|not|"
-    r"update|note|fyi|remember(?: that)?|every|each)\b:?|现在|目前|已经?|以后|不再|每",
+    r"always|must|should|update|note|fyi|remember(?: that)?"
+    r"|every|each)\b:?|现在|目前|已经?|以后|不再|每|必须|一律|统一",
     re.IGNORECASE,
 )
 _NEGATED = re.compile(r"\b(?:not|no longer|never)\b|n't\b|不", re.IGNORECASE)
@@ -69,6 +71,8 @@ _VERBS = {
     r"defaults? to|is|are|will be|=|[设改调换定][为成到在]|调整为|是|为",
     "use": r"uses?|(?:are|is|am|'re|'m) using|chose|picked|decided on|went with|runs? on|"
     r"使用|采用|选了|改用|用的是|用",
+    "answer": r"(?:answer|reply|respond)s? in",
+    "indent": r"indents?(?: code)? with",
     "live": r"lives? in|(?:am|'m) (?:living|based) in|住在|搬到了?",
     "work": r"works? (?:at|for)",
     "prefer": r"prefers?",
@@ -82,20 +86,47 @@ _VERB = re.compile(
 )
 _PURPOSE = re.compile(r"\b(?:for|as|when|in|on|to)\b|来|做|作为", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!;]\s|[。！；，\n]|, | because | since | so ")
+_REASON = re.compile(r"[,，]? ?(?:because|since|so|as|not|因为|所以)(?![a-z])")
 _PERSON = re.compile(r"\s*(?!(?:It|This|That|Here|There)\b)[A-Z][a-z]+(?: [A-Z][a-z]+)?\s*")
 _OWNER = re.compile(r"\b(?:i|my)\b|我(?!们)", re.IGNORECASE)
+_ONE_AT_A_TIME = re.compile("run|改用")
+_NAME_ALONE = re.compile(r"(?:(?:on|at|in) )?(?:[A-Z][\w.+#-]*(?: [A-Z]\w*)*|\S*\w[._/@-]\w\S*)", re.ASCII)
+# Nouns for what has one value, however that is spelt.
+_SETTING = re.compile(
+    r"\b(?:default|preferred|favou?rite|primary|main|current)\b|默认|首选|最喜欢|负责人|"
+    r"(?:\b(?:name|manager|branch|editor|language|database|region|host|owner|lead|framework|provider|format|level)"
+    r"|分支|数据库|语言|框架|名字)\s*$",
+    re.IGNORECASE,
+)
 _NAME = re.compile(r"\b[A-Z]|[\d._/-]\w|[a-z][A-Z]|^[^ ]*[^\x00-\x7f]")
 
 
-def statement(text: str, speaker: str) -> tuple[int, int]:
-    """Hashes of what the first clause gives a value to, and of that value. Zeros if it does no such thing."""
+class Statement(NamedTuple):
+    """`slot` is a hash of what is given a value, and 0 if nothing is."""
+
+    slot: int = 0
+    values: tuple[str, ...] = ()
+    """Numbers and days as written, or else the value's words."""
+    negated: bool = False
+    is_exclusive: bool = False
+    """Whether its subject surely has one value at a time: not so "the frontend uses React"."""
+    is_typed: bool = False
+    subject: frozenset[int] = frozenset()
+
+    @property
+    def value(self) -> int:
+        return terms.digest(str(self.negated), *self.values) if self.slot else 0
+
+
+def statement(text: str, speaker: str) -> Statement:
+    """What the first clause gives a value to."""
     if len(text) > _LONGEST or "?" in text or "？" in text:
-        return 0, 0
+        return Statement()
     whole = _SENTENCE_END.split(text.strip(), maxsplit=1)[0].rstrip(".!")
     clause = _ASIDE.sub(" ", whole)
     verb = _VERB.search(clause)
     if verb is None:
-        return 0, 0
+        return Statement()
     subject, rest, family = clause[: verb.start()], clause[verb.end() :].strip(), verb.lastgroup
     if family == "is_" and _PERSON.fullmatch(subject) and rest.lower().startswith(("the ", "our ")):
         subject, rest = rest, subject  # "Alice is the on-call lead"
@@ -109,6 +140,8 @@ def statement(text: str, speaker: str) -> tuple[int, int]:
             " ".join(" ".join(found) for _, found in typed),
             _NUMBER.sub(" ", _WEEKDAY.sub(" ", rest)),
         )
+        is_exclusive = family != "prefer_" or bool(about.strip())
+        values = tuple(each.lower().removesuffix("s") for _, found in typed for each in found)
         family = " ".join(name for name, _ in typed)
         about = f"{about} {verb[0]}" if not Terms(subject).words else about
     else:
@@ -119,15 +152,28 @@ def statement(text: str, speaker: str) -> tuple[int, int]:
             family != "is_" or _NAME.search(value) or len(Terms(subject).words) > 1
         )
         if not is_value or len(value.split()) > 4:
-            return 0, 0
+            return Statement()
+        values = tuple(map(str, Terms(value).words))
+        if family in ("use_", "prefer_"):
+            is_exclusive = bool(Terms(about).words) or bool(_ONE_AT_A_TIME.search(verb[0]))
+        else:
+            is_exclusive = family != "is_" or bool(
+                _NAME_ALONE.fullmatch(value.strip()) or _SETTING.search(subject)
+            )
     named = sorted({*Terms(subject).words, *Terms(about).words})
-    if not (Terms(value).words and (named or family in ("live_", "work_", "drive_"))):
-        return 0, 0
+    if not (Terms(value).words and (named or family in ("live_", "work_", "drive_", "answer_", "indent_"))):
+        return Statement()
     owner = terms.fold(speaker) if _OWNER.search(subject) else ""
-    negated = str(bool(_NEGATED.search(whole)))
-    return terms.digest(str(family), owner, *map(str, named)), terms.digest(
-        negated, *map(str, Terms(value).words)
+    slot = terms.digest(str(family), owner, *map(str, named))
+    return Statement(
+        slot, values, bool(_NEGATED.search(whole)), is_exclusive, bool(typed), frozenset(Terms(subject).words)
     )
+
+
+def beyond_the_statement(text: str) -> set[int]:
+    """The words after the first clause, unless they only give its reason."""
+    end = _SENTENCE_END.search(text)
+    return set() if end is None or _REASON.match(text, end.start()) else subject_words(text[end.end() :])
 
 
 def subject_words(text: str) -> set[int]:

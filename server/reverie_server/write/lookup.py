@@ -1,15 +1,18 @@
-"""Finds the one memory that a caller names."""
+"""Finds the one memory that a caller names. One that it may not see is as one that does not exist."""
+
+from collections.abc import Iterable
 
 from reverie_server.domain import limits
 from reverie_server.domain.access import MemoryRef
 from reverie_server.domain.errors import InvalidInputError, NotFoundError, quoted
-from reverie_server.domain.memory import ACTIVE, ERASED, Memory
+from reverie_server.domain.memory import ACTIVE, ERASED, PENDING, Memory
+from reverie_server.domain.principal import Principal
 from reverie_server.store.reader import Reader
 from reverie_server.write import projects
 from reverie_server.write.checks import label
 
 
-def find_memory(reader: Reader, ref: MemoryRef) -> Memory:
+def find_memory(reader: Reader, principal: Principal, ref: MemoryRef) -> Memory:
     memory_id, source_id, session = (
         label(field, getattr(ref, field), limits.ID_CHARACTERS) for field in ("id", "source_id", "session")
     )
@@ -17,13 +20,14 @@ def find_memory(reader: Reader, ref: MemoryRef) -> Memory:
         raise InvalidInputError("name the memory by either its id or its source_id")
     if memory_id:
         memory = reader.memory(memory_id.lower())
-        if memory is None or memory.state == ERASED:
+        if memory is None or memory.state == ERASED or not principal.sees(memory):
             raise NotFoundError(f"no memory has the id {quoted(memory_id)}")
         return memory
 
     project_id = projects.find(reader, ref.project)
-    found = [] if project_id is None else list(reader.from_sources(project_id, [source_id]).values())
-    found = [memory for memory in found if memory.state != ERASED and session in ("", memory.session)]
+    rows = [] if project_id is None else reader.from_sources(project_id, [source_id])
+    seen = ((source, memory) for source, memory in rows if memory.state != ERASED and principal.sees(memory))
+    found = [memory for memory in one_for_each_source(seen).values() if session in ("", memory.session)]
     found = [memory for memory in found if memory.session == session] or found
     found = [memory for memory in found if memory.state == ACTIVE] or found
     if not found:
@@ -33,3 +37,9 @@ def find_memory(reader: Reader, ref: MemoryRef) -> Memory:
             f"{len(found)} sessions use the source_id {quoted(source_id)}; name the session"
         )
     return found[0]
+
+
+def one_for_each_source(rows: Iterable[tuple[str, Memory]]) -> dict[tuple[str, str], Memory]:
+    """By session and source id. A less cleared writer may have used an id again; the first use wins."""
+    ranked = sorted(rows, key=lambda row: (row[1].state == ACTIVE, row[1].state == PENDING, -row[1].key))
+    return {(memory.session, source_id): memory for source_id, memory in ranked}

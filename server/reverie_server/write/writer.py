@@ -1,29 +1,26 @@
-"""Creates, replaces, edits and deletes memories."""
+"""Runs each request once, in one transaction; and stores what callers send."""
 
-import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from reverie_server.domain.access import OWNER, MemoryRef, Principal, ProjectRef
-from reverie_server.domain.errors import (
-    DeniedError,
-    InvalidInputError,
-    StaleEtagError,
-    WrongStateError,
-    quoted,
-)
-from reverie_server.domain.memory import ACTIVE, ERASED, TRASHED, TURN, Draft, Memory, Written
+from reverie_base.masking import mask
+from reverie_server.domain.access import MemoryRef, Project, ProjectRef
+from reverie_server.domain.errors import InvalidInputError, NotFoundError, WrongStateError, quoted
+from reverie_server.domain.memory import ACTIVE, ERASED, PENDING, REJECTED, TURN, Draft, Memory, Written
+from reverie_server.domain.principal import Principal
+from reverie_server.store import history
 from reverie_server.store.store import Store
 from reverie_server.store.transaction import Transaction
-from reverie_server.text.analysis import ANALYSER, analyse
-from reverie_server.write import projects
-from reverie_server.write.checks import checked, is_blank
-from reverie_server.write.lookup import find_memory
+from reverie_server.write import gates, holds, projects
+from reverie_server.write.catalogue import Catalogue
+from reverie_server.write.change import Change
+from reverie_server.write.checks import Prepared, is_blank, prepare
+from reverie_server.write.lookup import find_memory, one_for_each_source
+from reverie_server.write.policy import Policy
 
 _VOTED_CHARACTERS = 2000
-# No letters that read as digits, since people copy ids by eye.
-_ID_ALPHABET = bytes.maketrans(bytes(range(256)), b"0123456789abcdefghjkmnpqrstvwxyz" * 8)
+_BLANK = Written(REJECTED, None, ("the text is empty",))
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,170 +32,185 @@ class Call:
     fingerprint: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class _Prepared:
-    """A checked draft with its terms, made before the store is locked."""
-
-    draft: Draft
-    reasons: tuple[str, ...]
-    time: datetime
-    terms: bytes
-
-
 class Writer:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, policy: Policy, review: holds.ReviewRules) -> None:
+        self.policy = policy
+        self.on_erase: list[Callable[[int, list[str]], None]] = []
+        """Each removes its own copies of a tenant's memories, by id, before the erasure is acknowledged."""
+        self._store, self._review = store, review
+        self._catalogues: dict[int, Catalogue] = {}
+
+    def once(self, call: Call, work: Callable[[Change], list[Written]]) -> list[Written]:
+        """Does the work in one transaction, unless this request has been done before."""
+        tenant = call.principal.tenant
+        with self._store.write(tenant, call.principal.name) as transaction:
+            results = _earlier_results(transaction, call)
+            erased = [each.memory.id for each in results or () if each.memory and each.memory.state == ERASED]
+            if results is None:
+                change = Change(
+                    transaction, call.principal, lambda: self._catalogue(tenant), self.policy, self._review
+                )
+                results, erased = work(change), change.erased
+                if call.request_id:
+                    outcomes = [
+                        (each.outcome, each.memory.key if each.memory else 0, each.reasons)
+                        for each in results
+                    ]
+                    transaction.record_request(call.request_id, call.fingerprint, outcomes)
+        if erased:
+            for listener in self.on_erase:
+                listener(tenant, erased)
+            self._store.database.flush_journal()
+        return results
 
     def remember(self, call: Call, project: ProjectRef, draft: Draft, now: datetime) -> Written:
-        return self._put(call, project, [_prepare(draft, now)], revive=True)[0]
+        return self._put(call, project, [prepare(draft, now, self.policy.rules())], revive=True)[0]
 
     def ingest(
         self, call: Call, project: ProjectRef, drafts: Sequence[Draft], now: datetime
     ) -> list[Written]:
-        prepared: list[_Prepared | None] = []
+        rules = self.policy.rules()
+        prepared: list[Prepared | None] = []
         for number, draft in enumerate(drafts, 1):
             try:
-                prepared.append(None if is_blank(draft.content.text) else _prepare(draft, now))
+                prepared.append(None if is_blank(draft.content.text) else prepare(draft, now, rules))
             except InvalidInputError as error:
                 raise about_turn(number, draft.content.source_id, error) from None
         return self._put(call, project, prepared, revive=False)
 
-    def update(self, call: Call, ref: MemoryRef, etag: str, edit: Callable[[Draft], Draft]) -> Written:
-        def work(transaction: Transaction) -> list[Written]:
-            memory = _current(transaction, ref, etag)
-            if memory.state != ACTIVE:
-                raise WrongStateError(f"memory {memory.id} is {memory.state}, and cannot be edited")
-            draft = edit(Draft(memory.content, memory.kind, memory.importance, memory.session, memory.time))
-            return [_replace(transaction, memory, _prepare(draft, memory.time))]
+    def update(
+        self, call: Call, ref: MemoryRef, etag: str, edit: Callable[[Draft], Draft], *, override: bool
+    ) -> Written:
+        def work(change: Change) -> list[Written]:
+            memory = change.changeable(ref, etag, override=override)
+            return [_edit(change, memory, edit(memory.draft), "edit")]
 
-        return self._once(call, work)[0]
+        return self.once(call, work)[0]
 
-    def delete(self, call: Call, ref: MemoryRef, etag: str, *, erase: bool) -> Written:
-        if erase and call.principal.role != OWNER:
-            raise DeniedError("erasing needs the owner's token")
+    def revert(self, call: Call, ref: MemoryRef, etag: str, number: int, *, override: bool) -> Written:
+        """Brings back an earlier revision's words. Its sensitivity and protection stay as they are now."""
 
-        def work(transaction: Transaction) -> list[Written]:
-            memory = _current(transaction, ref, etag)
-            state = ERASED if erase else TRASHED
-            if memory.state != state:
-                memory.state = state
-                transaction.save(memory)
-            if erase:
-                transaction.blank(memory)
-            return [Written(state, memory)]
+        def work(change: Change) -> list[Written]:
+            memory = change.changeable(ref, etag, override=override)
+            then = next(history.revisions_of(change.transaction, memory, number), None)
+            if then is None or then.number != number or not call.principal.sees(then.memory):
+                raise NotFoundError(f"memory {memory.id} has no revision {number}")
+            return [
+                _edit(change, memory, replace(then.memory.draft, sensitivity=None, protected=None), "revert")
+            ]
 
-        written = self._once(call, work)[0]
-        if erase:
-            self._store.database.flush_journal()
-        return written
+        return self.once(call, work)[0]
 
     def vote(self, call: Call, ref: MemoryRef, query: str, *, useful: bool) -> None:
-        def work(transaction: Transaction) -> list[Written]:
-            memory = find_memory(transaction, ref)
-            transaction.add_vote(memory, query[:_VOTED_CHARACTERS], useful)
+        def work(change: Change) -> list[Written]:
+            memory = find_memory(change.transaction, call.principal, ref)
+            change.transaction.add_vote(memory, mask(query)[0][:_VOTED_CHARACTERS], useful)
             return [Written("created", memory)]
 
-        self._once(call, work)
+        self.once(call, work)
+
+    def merge_projects(self, principal: Principal, source: str, target: str) -> str:
+        with self._store.write(principal.tenant, principal.name) as transaction:
+            self._catalogues.pop(principal.tenant, None)
+            return projects.merge(transaction, principal, source, target)
+
+    def _catalogue(self, tenant: int) -> Catalogue:
+        """Loaded on a card's first write. The store's write lock guards it."""
+        if tenant not in self._catalogues:
+            with self._store.read(tenant, snapshot=True) as reader:
+                self._catalogues[tenant] = Catalogue(reader)
+        return self._catalogues[tenant]
 
     def _put(
-        self, call: Call, project: ProjectRef, batch: Sequence[_Prepared | None], *, revive: bool
+        self, call: Call, ref: ProjectRef, batch: Sequence[Prepared | None], *, revive: bool
     ) -> list[Written]:
         """With `revive`, a deleted source id is used again; otherwise a repeated import leaves it deleted."""
-        blank = Written("rejected", None, ("the text is empty",))
-        if not any(batch):
-            return [blank] * len(batch)
+        passed = [item for item in batch if item and not item.refused]
+        if not passed:
+            return [_refusal(item) for item in batch]
 
-        def work(transaction: Transaction) -> list[Written]:
-            project_id = projects.find_or_create(transaction, project)
-            name = transaction.project_name(project_id) if project_id else ""
-            source_ids = {item.draft.content.source_id for item in batch if item} - {""}
-            known = transaction.from_sources(project_id, source_ids)
+        def work(change: Change) -> list[Written]:
+            transaction = change.transaction
+            project = transaction.project(projects.find_or_create(transaction, call.principal, ref))
+            found = transaction.from_sources(
+                project.id, {item.draft.content.source_id for item in passed} - {""}
+            )
+            known = one_for_each_source(
+                (source_id, memory)
+                for source_id, memory in found
+                if gates.knows_of(change, project, memory) and memory.state != REJECTED
+            )
 
-            def put(item: _Prepared) -> Written:
+            def put(item: Prepared) -> Written:
                 source = (item.draft.session, item.draft.content.source_id)
-                memory = known.get(source)
-                if memory is None:
-                    memory = _new_memory(call.principal, project_id, name, item)
-                    transaction.save(memory, (ANALYSER, item.terms))
-                    if source[1]:
-                        known[source] = memory
-                    return Written("created", memory, item.reasons)
-                if memory.state != ACTIVE and not revive:
-                    return Written("rejected", None, ("this turn was deleted, and stays deleted",))
-                return _replace(transaction, memory, item)
+                if memory := known.get(source):
+                    return _put_again(change, project, memory, item, revive=revive)
+                written = gates.admit(change, project, item)
+                if source[1] and written.memory:
+                    known[source] = written.memory
+                return written
 
-            return [put(item) if item else blank for item in batch]
+            return [put(item) if item and not item.refused else _refusal(item) for item in batch]
 
-        return self._once(call, work)
-
-    def _once(self, call: Call, work: Callable[[Transaction], list[Written]]) -> list[Written]:
-        """Does the work in one transaction, unless this request has been done before."""
-        with self._store.write(call.principal.tenant, call.principal.name) as transaction:
-            if call.request_id and (earlier := transaction.earlier_request(call.request_id)):
-                fingerprint, outcomes = earlier
-                if fingerprint != call.fingerprint:
-                    raise InvalidInputError("this request_id was already used for a different request")
-                memories = transaction.memories({key for _, key, _ in outcomes})
-                return [Written(outcome, memories.get(key), tuple(why)) for outcome, key, why in outcomes]
-            results = work(transaction)
-            if call.request_id:
-                outcomes = [
-                    (each.outcome, each.memory.key if each.memory else 0, each.reasons) for each in results
-                ]
-                transaction.record_request(call.request_id, call.fingerprint, outcomes)
-            return results
+        return self.once(call, work)
 
 
 def about_turn(number: int, source_id: str, error: Exception) -> InvalidInputError:
     return InvalidInputError(f"turn {quoted(source_id) if source_id else number}: {error}")
 
 
-def _prepare(draft: Draft, now: datetime) -> _Prepared:
-    draft, reasons = checked(draft)
-    time = draft.time or now
-    return _Prepared(draft, reasons, time, analyse(draft.content, time).pack())
+def passed_policy(change: Change, draft: Draft, time: datetime) -> Prepared:
+    """For an edit, whose reply has no place for a refusal."""
+    item = prepare(draft, time, change.policy.rules())
+    if item.refused:
+        raise InvalidInputError("; ".join(item.reasons))
+    return item
 
 
-def _new_memory(principal: Principal, project_id: str, project: str, item: _Prepared) -> Memory:
-    draft = item.draft
-    return Memory(
-        key=0,
-        id=secrets.token_bytes(12).translate(_ID_ALPHABET).decode(),
-        content_key=0,
-        content=draft.content,
-        kind=draft.kind,
-        state=ACTIVE,
-        importance=draft.importance,
-        project_id=project_id,
-        project=project,
-        session=draft.session,
-        position=0,
-        time=item.time,
-        create_time=0,
-        update_time=0,
-        author=principal.name,
-        origin="captured" if draft.kind == TURN else "human" if principal.role == OWNER else "agent",
-        revision=0,
-    )
+def _earlier_results(transaction: Transaction, call: Call) -> list[Written] | None:
+    if not (call.request_id and (earlier := transaction.earlier_request(call.request_id))):
+        return None
+    fingerprint, outcomes = earlier
+    if fingerprint != call.fingerprint:
+        raise InvalidInputError("this request_id was already used for a different request")
+    memories = transaction.memories({key for _, key, _ in outcomes})
+    return [Written(outcome, memories.get(key), tuple(why)) for outcome, key, why in outcomes]
 
 
-def _replace(transaction: Transaction, memory: Memory, item: _Prepared) -> Written:
-    draft = item.draft
-    was_active = memory.state == ACTIVE
-    if was_active and draft.time is None and item.time != memory.time:
-        item = _prepare(replace(draft, time=memory.time), item.time)
-    # Terms depend on the time as well, which anchors words like "yesterday".
-    reworded = (draft.content, item.time.isoformat()) != (memory.content, memory.time.isoformat())
-    if was_active and not reworded and (draft.kind, draft.importance) == (memory.kind, memory.importance):
-        return Written("duplicate", memory, (*item.reasons, "this memory is already stored"))
-    memory.content, memory.time, memory.state = draft.content, item.time, ACTIVE
-    memory.kind, memory.importance = draft.kind, draft.importance
-    transaction.save(memory, (ANALYSER, item.terms) if reworded or not was_active else None)
-    return Written("merged" if was_active else "created", memory, item.reasons)
+def _refusal(item: Prepared | None) -> Written:
+    return Written(REJECTED, None, item.reasons) if item else _BLANK
 
 
-def _current(transaction: Transaction, ref: MemoryRef, etag: str) -> Memory:
-    memory = find_memory(transaction, ref)
-    if etag and etag != memory.etag:
-        raise StaleEtagError(f"memory {memory.id} has changed since it was read; read it again")
-    return memory
+def _edit(change: Change, memory: Memory, draft: Draft, action: str) -> Written:
+    if memory.state != ACTIVE:
+        advice = "; edit it as you approve it" if memory.state == PENDING else ""
+        raise WrongStateError(f"memory {memory.id} is {memory.state}, and cannot be edited{advice}")
+    return gates.revise(change, memory, passed_policy(change, draft, memory.time), action)
+
+
+def _put_again(change: Change, project: Project, memory: Memory, item: Prepared, *, revive: bool) -> Written:
+    """Writes to a source id that is in use."""
+    writer = change.principal
+    if memory.state not in (ACTIVE, PENDING) and not revive:
+        gone = "deleted" if memory.state in (ERASED, "trashed") else memory.state
+        return Written(REJECTED, None, (f"this turn was {gone}, and stays {gone}",))
+    if memory.state in (ACTIVE, PENDING):
+        if item.draft.time is None and item.time != memory.time:
+            retimed = prepare(replace(item.draft, time=memory.time), memory.time, change.policy.rules())
+            item = replace(item, draft=retimed.draft, time=memory.time, analysis=retimed.analysis)
+        if gates.is_unchanged(memory, item):
+            if memory.state == PENDING:
+                return Written(PENDING, memory, item.reasons + holds.reasons(memory.holds))
+            return Written("duplicate", memory, (*item.reasons, "this memory is already stored"))
+    # A recorder may correct its own turns, global or not.
+    if memory.state != ERASED and (memory.protected or memory.kind != TURN or memory.author != writer.name):
+        writer.require_to_change(memory)
+        if memory.author != writer.name:
+            writer.require("edit")
+    if memory.state == ACTIVE:
+        return gates.revise(change, memory, item, "edit")
+    if memory.state != ERASED and item.draft.sensitivity is None:
+        item = replace(
+            item, draft=replace(item.draft, sensitivity=max(memory.sensitivity, project.sensitivity))
+        )
+    return gates.admit(change, project, item, memory)

@@ -12,8 +12,8 @@ from argparse import ArgumentParser, Namespace
 from reverie.v1.memory_pb2 import UpdateResponse
 from reverie_cli import arguments
 from reverie_cli.editor import edited
+from reverie_cli.outcomes import report_edit
 from reverie_cli.service import connect
-from reverie_cli.terminal import say, say_reply, warn_each
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,10 +22,11 @@ def configure(parser: ArgumentParser) -> None:
     arguments.add_fields(parser)
     parser.add_argument("--no-tags", dest="tags", action="store_const", const=[], help="remove every tag")
     parser.add_argument("--no-meta", dest="meta", action="store_const", const=[], help="remove all metadata")
+    arguments.add_override(parser)
     parser.add_argument("--etag", help="fail unless this is still the memory's etag")
 
 
-def run(args: Namespace) -> None:
+def run(args: Namespace) -> int:
     changes = arguments.fields(args)
     if args.text is not None:
         changes["text"] = arguments.text_or_stdin(args.text)
@@ -33,17 +34,13 @@ def run(args: Namespace) -> None:
         memory = client.get(**arguments.reference(args))
         etag = args.etag or memory.etag
         if changes:
-            reply = client.update(memory.id, etag=etag, tz=args.tz, **changes)
+            reply = client.update(memory.id, etag=etag, override=args.override, tz=args.tz, **changes)
         else:
-            with edited(memory.text) as text:
+            with edited(memory.id, memory.text) as text:
                 unchanged = text == memory.text
                 reply = (
-                    UpdateResponse(memory=memory)
+                    UpdateResponse(memory=memory, committed=True, outcome="duplicate")
                     if unchanged
-                    else client.update(memory.id, text=text, etag=etag)
+                    else client.update(memory.id, text=text, etag=etag, override=args.override)
                 )
-    if args.json:
-        say_reply(reply)
-    else:
-        say("Nothing changed." if reply.memory.etag == memory.etag else f"Updated {memory.id}.")
-        warn_each(reply.reasons)
+    return report_edit(args, reply)

@@ -67,6 +67,8 @@ def _say_counts(reply: IngestResponse) -> None:
     say(
         f"Read {counted(len(reply.results), 'turn')}: {reply.created:,} new, {reply.merged:,} replaced, "
         f"{reply.duplicate:,} already there, {reply.rejected:,} left out."
+        + f" {reply.pending:,} wait for `reverie review`."
+        * bool(reply.pending)
     )
     reasons = Counter(
         reason for result in reply.results if result.outcome != "duplicate" for reason in result.reasons

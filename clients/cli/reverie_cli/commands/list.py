@@ -20,7 +20,9 @@ _PAGE_SIZE = 500
 
 def configure(parser: ArgumentParser) -> None:
     arguments.add_place(parser, all_projects=True)
-    parser.add_argument("--state", help="active (the default) or trashed")
+    parser.add_argument(
+        "--state", help="active (the default), pending, rejected, forgotten, archived or trashed"
+    )
     parser.add_argument("--limit", type=int, default=sys.maxsize, metavar="N", help="at most this many")
     arguments.add_filters(parser)
 

@@ -1,4 +1,4 @@
-"""Lists, renames or merges projects.
+"""Lists, renames, merges or classifies projects.
 
 examples:
   reverie projects list
@@ -27,6 +27,14 @@ def configure(parser: ArgumentParser) -> None:
     merge.add_argument("source", metavar="SOURCE", help="the project that goes away")
     merge.add_argument("target", metavar="TARGET", help="the project that gets its memories and repositories")
     merge.set_defaults(action=_merge)
+    classify = add_action(
+        actions, "classify", "set the sensitivity of its new memories", "reverie projects classify hr private"
+    )
+    classify.add_argument("project", metavar="PROJECT", help="its name or id")
+    classify.add_argument(
+        "sensitivity", metavar="LEVEL", help="public, internal, restricted, private or secret"
+    )
+    classify.set_defaults(action=_classify)
 
 
 def run(args: Namespace) -> None:
@@ -40,10 +48,16 @@ def _list(args: Namespace, client: Client) -> None:
         say_reply(reply)
     elif reply.projects:
         rows = [
-            (project.name, project.memories, project.id, ", ".join(filter(_is_readable, project.aliases)))
+            (
+                project.name,
+                project.memories,
+                project.sensitivity,
+                project.id,
+                ", ".join(filter(_is_readable, project.aliases)),
+            )
             for project in reply.projects
         ]
-        say_table([("NAME", "MEMORIES", "ID", "KNOWN BY"), *rows])
+        say_table([("NAME", "MEMORIES", "SENSITIVITY", "ID", "KNOWN BY"), *rows])
     else:
         say("No projects yet.")
 
@@ -63,6 +77,17 @@ def _merge(args: Namespace, client: Client) -> None:
     else:
         memories = counted(reply.project.memories, "memory", "memories")
         say(f"Merged {args.source} into {reply.project.name}, which now has {memories}.")
+
+
+def _classify(args: Namespace, client: Client) -> None:
+    reply = client.classify_project(args.project, args.sensitivity)
+    if args.json:
+        say_reply(reply)
+    else:
+        say(
+            f"New memories of {reply.project.name} are {reply.project.sensitivity}. Existing"
+            " ones are unchanged."
+        )
 
 
 def _is_readable(alias: str) -> bool:

@@ -27,6 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--as-of", metavar="ISO", help="answer with what was true at this time")
     parser.add_argument("--current-session", metavar="NAME", help="the session that 'last time' skips")
     parser.add_argument("--neighbours", type=int, metavar="N", help="also show N turns around each hit")
+    parser.add_argument("--archived", action="store_true", help="search archived memories too")
     arguments.add_filters(parser)
 
 
@@ -38,6 +39,7 @@ def run(args: Namespace) -> None:
             effort=args.effort,
             min_relevance=args.min_relevance,
             explain=args.explain,
+            include_archived=args.archived,
             now=args.now,
             as_of=args.as_of,
             current_session=args.current_session,

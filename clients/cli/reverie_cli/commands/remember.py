@@ -9,11 +9,8 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from reverie_cli import arguments
-from reverie_cli.rendering import home_of
+from reverie_cli.outcomes import report_write
 from reverie_cli.service import connect, mention_missing_models
-from reverie_cli.terminal import say, say_reply, warn_each
-
-_VERBS = {"created": "Remembered", "merged": "Replaced", "duplicate": "Already remembered as"}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -24,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--source-id", metavar="ID", help="your own id; using it again replaces the memory")
 
 
-def run(args: Namespace) -> None:
+def run(args: Namespace) -> int:
     text = arguments.text_or_stdin(args.text)
     with connect(args) as client:
         saved = client.remember(
@@ -35,9 +32,6 @@ def run(args: Namespace) -> None:
             **arguments.fields(args),
             **arguments.place(args),
         )
-        if args.json:
-            say_reply(saved)
-        else:
-            say(f"{_VERBS.get(saved.outcome, saved.outcome)} {saved.memory.id} ({home_of(saved.memory)}).")
-            warn_each(saved.reasons)
+        code = report_write(args, saved)
         mention_missing_models(client)
+    return code

@@ -40,8 +40,14 @@ def _say_status(status: StatusResponse) -> None:
     say_table(
         [
             ("service", f"{status.version} at {status.address}, pid {status.pid}, since {status.start_time}"),
-            ("home", Home().path),
-            ("memories", f"{status.memories:,} active, {status.trashed:,} in the trash"),
+            ("home", f"{Home().path}{' (encrypted)' * status.encrypted}"),
+            *[("tls", status.tls_address)] * bool(status.tls_address),
+            (
+                "memories",
+                f"{status.memories:,} active, {status.archived:,} archived, {status.forgotten:,} forgotten, "
+                f"{status.trashed:,} in the trash",
+            ),
+            ("review", f"{status.pending:,} waiting" + "; see `reverie review`" * bool(status.pending)),
             ("projects", f"{status.projects:,}"),
             ("embedder", _describe(status.embedder)),
             ("reranker", _describe(status.reranker)),

@@ -9,7 +9,7 @@ from reverie_base.cleaning import clean
 from reverie_base.times import parse_time
 from reverie_server.domain import limits
 from reverie_server.domain.errors import InvalidInputError, one_of
-from reverie_server.domain.memory import KINDS
+from reverie_server.domain.memory import KINDS, SENSITIVITIES
 
 _FIELDS = tuple(field.name for field in Turn.DESCRIPTOR.fields)
 _SYNONYMS = {"role": "speaker", "content": "text", "timestamp": "time"}
@@ -71,5 +71,6 @@ def _check_limits(turn: Turn) -> None:
     limits.check_length("tags", len(turn.tags), limits.LABELS, "items")
     for tag in turn.tags:
         limits.check_length("a tag", len(tag), limits.LABEL_CHARACTERS)
+    one_of("sensitivity", turn.sensitivity or "internal", SENSITIVITIES)
     limits.check_length("metadata", len(turn.metadata), limits.LABELS, "keys")
     limits.check_size("metadata", "".join(map("".join, turn.metadata.items())), limits.METADATA_BYTES)

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16reverie/v1/admin.proto\x12\nreverie.v1\"\x0f\n\rStatusRequest\"\x9a\x02\n\x0eStatusResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x0b\n\x03pid\x18\x02 \x01(\x05\x12\x0f\n\x07\x61\x64\x64ress\x18\x03 \x01(\t\x12\x12\n\nstart_time\x18\x04 \x01(\t\x12\x10\n\x08memories\x18\x05 \x01(\x05\x12\x0f\n\x07trashed\x18\x06 \x01(\x05\x12\x10\n\x08projects\x18\x07 \x01(\x05\x12\x0f\n\x07\x62\x61\x63klog\x18\x08 \x01(\x05\x12\x17\n\x0f\x62\x61\x63klog_seconds\x18\t \x01(\x01\x12)\n\x08\x65mbedder\x18\n \x01(\x0b\x32\x17.reverie.v1.ModelStatus\x12)\n\x08reranker\x18\x0b \x01(\x0b\x32\x17.reverie.v1.ModelStatus\x12\x10\n\x08\x64\x65graded\x18\x0c \x03(\t\"e\n\x0bModelStatus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05state\x18\x02 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t\x12\x12\n\ndownloaded\x18\x04 \x01(\x03\x12\x15\n\rdownload_size\x18\x05 \x01(\x03\"F\n\x12WaitIndexedRequest\x12\x1c\n\x0ftimeout_seconds\x18\x01 \x01(\x01H\x00\x88\x01\x01\x42\x12\n\x10_timeout_seconds\"]\n\x13WaitIndexedResponse\x12\x10\n\x08\x63omplete\x18\x01 \x01(\x08\x12\x11\n\ttimed_out\x18\x02 \x01(\x08\x12\x0f\n\x07\x62\x61\x63klog\x18\x03 \x01(\x05\x12\x10\n\x08\x64\x65graded\x18\x04 \x03(\t\"\r\n\x0bStopRequest\"\x1b\n\x0cStopResponse\x12\x0b\n\x03pid\x18\x01 \x01(\x05\"F\n\x07Project\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07\x61liases\x18\x03 \x03(\t\x12\x10\n\x08memories\x18\x04 \x01(\x05\"O\n\x13ListProjectsRequest\x12\x16\n\tpage_size\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\npage_token\x18\x02 \x01(\tB\x0c\n\n_page_size\"V\n\x14ListProjectsResponse\x12%\n\x08projects\x18\x01 \x03(\x0b\x32\x13.reverie.v1.Project\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"5\n\x14RenameProjectRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"=\n\x15RenameProjectResponse\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.reverie.v1.Project\"6\n\x14MergeProjectsRequest\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\"=\n\x15MergeProjectsResponse\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.reverie.v1.Project2\xd9\x03\n\x0c\x41\x64minService\x12?\n\x06Status\x12\x19.reverie.v1.StatusRequest\x1a\x1a.reverie.v1.StatusResponse\x12N\n\x0bWaitIndexed\x12\x1e.reverie.v1.WaitIndexedRequest\x1a\x1f.reverie.v1.WaitIndexedResponse\x12\x39\n\x04Stop\x12\x17.reverie.v1.StopRequest\x1a\x18.reverie.v1.StopResponse\x12Q\n\x0cListProjects\x12\x1f.reverie.v1.ListProjectsRequest\x1a .reverie.v1.ListProjectsResponse\x12T\n\rRenameProject\x12 .reverie.v1.RenameProjectRequest\x1a!.reverie.v1.RenameProjectResponse\x12T\n\rMergeProjects\x12 .reverie.v1.MergeProjectsRequest\x1a!.reverie.v1.MergeProjectsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16reverie/v1/admin.proto\x12\nreverie.v1\"\x0f\n\rStatusRequest\"\xf8\x02\n\x0eStatusResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x0b\n\x03pid\x18\x02 \x01(\x05\x12\x0f\n\x07\x61\x64\x64ress\x18\x03 \x01(\t\x12\x12\n\nstart_time\x18\x04 \x01(\t\x12\x10\n\x08memories\x18\x05 \x01(\x05\x12\x0f\n\x07trashed\x18\x06 \x01(\x05\x12\x10\n\x08projects\x18\x07 \x01(\x05\x12\x0f\n\x07\x62\x61\x63klog\x18\x08 \x01(\x05\x12\x17\n\x0f\x62\x61\x63klog_seconds\x18\t \x01(\x01\x12)\n\x08\x65mbedder\x18\n \x01(\x0b\x32\x17.reverie.v1.ModelStatus\x12)\n\x08reranker\x18\x0b \x01(\x0b\x32\x17.reverie.v1.ModelStatus\x12\x10\n\x08\x64\x65graded\x18\x0c \x03(\t\x12\x0f\n\x07pending\x18\r \x01(\x05\x12\x11\n\tforgotten\x18\x0e \x01(\x05\x12\x10\n\x08\x61rchived\x18\x0f \x01(\x05\x12\x11\n\tencrypted\x18\x10 \x01(\x08\x12\x13\n\x0btls_address\x18\x11 \x01(\t\"e\n\x0bModelStatus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05state\x18\x02 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t\x12\x12\n\ndownloaded\x18\x04 \x01(\x03\x12\x15\n\rdownload_size\x18\x05 \x01(\x03\"F\n\x12WaitIndexedRequest\x12\x1c\n\x0ftimeout_seconds\x18\x01 \x01(\x01H\x00\x88\x01\x01\x42\x12\n\x10_timeout_seconds\"]\n\x13WaitIndexedResponse\x12\x10\n\x08\x63omplete\x18\x01 \x01(\x08\x12\x11\n\ttimed_out\x18\x02 \x01(\x08\x12\x0f\n\x07\x62\x61\x63klog\x18\x03 \x01(\x05\x12\x10\n\x08\x64\x65graded\x18\x04 \x03(\t\"\r\n\x0bStopRequest\"\x1b\n\x0cStopResponse\x12\x0b\n\x03pid\x18\x01 \x01(\x05\"[\n\x07Project\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07\x61liases\x18\x03 \x03(\t\x12\x10\n\x08memories\x18\x04 \x01(\x05\x12\x13\n\x0bsensitivity\x18\x05 \x01(\t\"O\n\x13ListProjectsRequest\x12\x16\n\tpage_size\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\npage_token\x18\x02 \x01(\tB\x0c\n\n_page_size\"V\n\x14ListProjectsResponse\x12%\n\x08projects\x18\x01 \x03(\x0b\x32\x13.reverie.v1.Project\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"5\n\x14RenameProjectRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"=\n\x15RenameProjectResponse\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.reverie.v1.Project\"6\n\x14MergeProjectsRequest\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\"=\n\x15MergeProjectsResponse\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.reverie.v1.Project\">\n\x16\x43lassifyProjectRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x13\n\x0bsensitivity\x18\x02 \x01(\t\"?\n\x17\x43lassifyProjectResponse\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.reverie.v1.Project\"\xb4\x01\n\x05Token\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x10\n\x08projects\x18\x03 \x03(\t\x12\x12\n\noperations\x18\x04 \x03(\t\x12\r\n\x05kinds\x18\x05 \x03(\t\x12\x11\n\tclearance\x18\x06 \x01(\t\x12\x13\n\x0b\x63reate_time\x18\x07 \x01(\t\x12\x13\n\x0b\x65xpire_time\x18\x08 \x01(\t\x12\r\n\x05state\x18\t \x01(\t\x12\x0e\n\x06issuer\x18\n \x01(\t\"\x98\x01\n\x11IssueTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x10\n\x08projects\x18\x03 \x03(\t\x12\x12\n\noperations\x18\x04 \x03(\t\x12\r\n\x05kinds\x18\x05 \x03(\t\x12\x11\n\tclearance\x18\x06 \x01(\t\x12\x13\n\x0b\x65xpire_time\x18\x07 \x01(\t\x12\n\n\x02tz\x18\x08 \x01(\t\"F\n\x12IssueTokenResponse\x12 \n\x05token\x18\x01 \x01(\x0b\x32\x11.reverie.v1.Token\x12\x0e\n\x06secret\x18\x02 \x01(\t\"d\n\x11ListTokensRequest\x12\x15\n\rinclude_ended\x18\x01 \x01(\x08\x12\x16\n\tpage_size\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\npage_token\x18\x03 \x01(\tB\x0c\n\n_page_size\"P\n\x12ListTokensResponse\x12!\n\x06tokens\x18\x01 \x03(\x0b\x32\x11.reverie.v1.Token\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\"\n\x12RevokeTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"&\n\x13RevokeTokenResponse\x12\x0f\n\x07revoked\x18\x01 \x03(\t\"Z\n\nAuditEvent\x12\x0c\n\x04time\x18\x01 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x03 \x01(\t\x12\x0f\n\x07subject\x18\x04 \x01(\t\x12\x0e\n\x06target\x18\x05 \x01(\t\"k\n\x10ListAuditRequest\x12\r\n\x05\x61\x63tor\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x16\n\tpage_size\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\npage_token\x18\x04 \x01(\tB\x0c\n\n_page_size\"T\n\x11ListAuditResponse\x12&\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x16.reverie.v1.AuditEvent\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xe9\x06\n\x0c\x41\x64minService\x12?\n\x06Status\x12\x19.reverie.v1.StatusRequest\x1a\x1a.reverie.v1.StatusResponse\x12N\n\x0bWaitIndexed\x12\x1e.reverie.v1.WaitIndexedRequest\x1a\x1f.reverie.v1.WaitIndexedResponse\x12\x39\n\x04Stop\x12\x17.reverie.v1.StopRequest\x1a\x18.reverie.v1.StopResponse\x12Q\n\x0cListProjects\x12\x1f.reverie.v1.ListProjectsRequest\x1a .reverie.v1.ListProjectsResponse\x12T\n\rRenameProject\x12 .reverie.v1.RenameProjectRequest\x1a!.reverie.v1.RenameProjectResponse\x12T\n\rMergeProjects\x12 .reverie.v1.MergeProjectsRequest\x1a!.reverie.v1.MergeProjectsResponse\x12Z\n\x0f\x43lassifyProject\x12\".reverie.v1.ClassifyProjectRequest\x1a#.reverie.v1.ClassifyProjectResponse\x12K\n\nIssueToken\x12\x1d.reverie.v1.IssueTokenRequest\x1a\x1e.reverie.v1.IssueTokenResponse\x12K\n\nListTokens\x12\x1d.reverie.v1.ListTokensRequest\x1a\x1e.reverie.v1.ListTokensResponse\x12N\n\x0bRevokeToken\x12\x1e.reverie.v1.RevokeTokenRequest\x1a\x1f.reverie.v1.RevokeTokenResponse\x12H\n\tListAudit\x12\x1c.reverie.v1.ListAuditRequest\x1a\x1d.reverie.v1.ListAuditResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,31 +34,55 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STATUSREQUEST']._serialized_start=38
   _globals['_STATUSREQUEST']._serialized_end=53
   _globals['_STATUSRESPONSE']._serialized_start=56
-  _globals['_STATUSRESPONSE']._serialized_end=338
-  _globals['_MODELSTATUS']._serialized_start=340
-  _globals['_MODELSTATUS']._serialized_end=441
-  _globals['_WAITINDEXEDREQUEST']._serialized_start=443
-  _globals['_WAITINDEXEDREQUEST']._serialized_end=513
-  _globals['_WAITINDEXEDRESPONSE']._serialized_start=515
-  _globals['_WAITINDEXEDRESPONSE']._serialized_end=608
-  _globals['_STOPREQUEST']._serialized_start=610
-  _globals['_STOPREQUEST']._serialized_end=623
-  _globals['_STOPRESPONSE']._serialized_start=625
-  _globals['_STOPRESPONSE']._serialized_end=652
-  _globals['_PROJECT']._serialized_start=654
-  _globals['_PROJECT']._serialized_end=724
-  _globals['_LISTPROJECTSREQUEST']._serialized_start=726
-  _globals['_LISTPROJECTSREQUEST']._serialized_end=805
-  _globals['_LISTPROJECTSRESPONSE']._serialized_start=807
-  _globals['_LISTPROJECTSRESPONSE']._serialized_end=893
-  _globals['_RENAMEPROJECTREQUEST']._serialized_start=895
-  _globals['_RENAMEPROJECTREQUEST']._serialized_end=948
-  _globals['_RENAMEPROJECTRESPONSE']._serialized_start=950
-  _globals['_RENAMEPROJECTRESPONSE']._serialized_end=1011
-  _globals['_MERGEPROJECTSREQUEST']._serialized_start=1013
-  _globals['_MERGEPROJECTSREQUEST']._serialized_end=1067
-  _globals['_MERGEPROJECTSRESPONSE']._serialized_start=1069
-  _globals['_MERGEPROJECTSRESPONSE']._serialized_end=1130
-  _globals['_ADMINSERVICE']._serialized_start=1133
-  _globals['_ADMINSERVICE']._serialized_end=1606
+  _globals['_STATUSRESPONSE']._serialized_end=432
+  _globals['_MODELSTATUS']._serialized_start=434
+  _globals['_MODELSTATUS']._serialized_end=535
+  _globals['_WAITINDEXEDREQUEST']._serialized_start=537
+  _globals['_WAITINDEXEDREQUEST']._serialized_end=607
+  _globals['_WAITINDEXEDRESPONSE']._serialized_start=609
+  _globals['_WAITINDEXEDRESPONSE']._serialized_end=702
+  _globals['_STOPREQUEST']._serialized_start=704
+  _globals['_STOPREQUEST']._serialized_end=717
+  _globals['_STOPRESPONSE']._serialized_start=719
+  _globals['_STOPRESPONSE']._serialized_end=746
+  _globals['_PROJECT']._serialized_start=748
+  _globals['_PROJECT']._serialized_end=839
+  _globals['_LISTPROJECTSREQUEST']._serialized_start=841
+  _globals['_LISTPROJECTSREQUEST']._serialized_end=920
+  _globals['_LISTPROJECTSRESPONSE']._serialized_start=922
+  _globals['_LISTPROJECTSRESPONSE']._serialized_end=1008
+  _globals['_RENAMEPROJECTREQUEST']._serialized_start=1010
+  _globals['_RENAMEPROJECTREQUEST']._serialized_end=1063
+  _globals['_RENAMEPROJECTRESPONSE']._serialized_start=1065
+  _globals['_RENAMEPROJECTRESPONSE']._serialized_end=1126
+  _globals['_MERGEPROJECTSREQUEST']._serialized_start=1128
+  _globals['_MERGEPROJECTSREQUEST']._serialized_end=1182
+  _globals['_MERGEPROJECTSRESPONSE']._serialized_start=1184
+  _globals['_MERGEPROJECTSRESPONSE']._serialized_end=1245
+  _globals['_CLASSIFYPROJECTREQUEST']._serialized_start=1247
+  _globals['_CLASSIFYPROJECTREQUEST']._serialized_end=1309
+  _globals['_CLASSIFYPROJECTRESPONSE']._serialized_start=1311
+  _globals['_CLASSIFYPROJECTRESPONSE']._serialized_end=1374
+  _globals['_TOKEN']._serialized_start=1377
+  _globals['_TOKEN']._serialized_end=1557
+  _globals['_ISSUETOKENREQUEST']._serialized_start=1560
+  _globals['_ISSUETOKENREQUEST']._serialized_end=1712
+  _globals['_ISSUETOKENRESPONSE']._serialized_start=1714
+  _globals['_ISSUETOKENRESPONSE']._serialized_end=1784
+  _globals['_LISTTOKENSREQUEST']._serialized_start=1786
+  _globals['_LISTTOKENSREQUEST']._serialized_end=1886
+  _globals['_LISTTOKENSRESPONSE']._serialized_start=1888
+  _globals['_LISTTOKENSRESPONSE']._serialized_end=1968
+  _globals['_REVOKETOKENREQUEST']._serialized_start=1970
+  _globals['_REVOKETOKENREQUEST']._serialized_end=2004
+  _globals['_REVOKETOKENRESPONSE']._serialized_start=2006
+  _globals['_REVOKETOKENRESPONSE']._serialized_end=2044
+  _globals['_AUDITEVENT']._serialized_start=2046
+  _globals['_AUDITEVENT']._serialized_end=2136
+  _globals['_LISTAUDITREQUEST']._serialized_start=2138
+  _globals['_LISTAUDITREQUEST']._serialized_end=2245
+  _globals['_LISTAUDITRESPONSE']._serialized_start=2247
+  _globals['_LISTAUDITRESPONSE']._serialized_end=2331
+  _globals['_ADMINSERVICE']._serialized_start=2334
+  _globals['_ADMINSERVICE']._serialized_end=3207
 # @@protoc_insertion_point(module_scope)

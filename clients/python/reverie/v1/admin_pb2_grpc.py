@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class AdminServiceStub:
-    """Reports on the service and manages projects.
+    """Reports on the service and manages projects and tokens.
     """
 
     def __init__(self, channel):
@@ -65,10 +65,35 @@ class AdminServiceStub:
                 request_serializer=reverie_dot_v1_dot_admin__pb2.MergeProjectsRequest.SerializeToString,
                 response_deserializer=reverie_dot_v1_dot_admin__pb2.MergeProjectsResponse.FromString,
                 _registered_method=True)
+        self.ClassifyProject = channel.unary_unary(
+                '/reverie.v1.AdminService/ClassifyProject',
+                request_serializer=reverie_dot_v1_dot_admin__pb2.ClassifyProjectRequest.SerializeToString,
+                response_deserializer=reverie_dot_v1_dot_admin__pb2.ClassifyProjectResponse.FromString,
+                _registered_method=True)
+        self.IssueToken = channel.unary_unary(
+                '/reverie.v1.AdminService/IssueToken',
+                request_serializer=reverie_dot_v1_dot_admin__pb2.IssueTokenRequest.SerializeToString,
+                response_deserializer=reverie_dot_v1_dot_admin__pb2.IssueTokenResponse.FromString,
+                _registered_method=True)
+        self.ListTokens = channel.unary_unary(
+                '/reverie.v1.AdminService/ListTokens',
+                request_serializer=reverie_dot_v1_dot_admin__pb2.ListTokensRequest.SerializeToString,
+                response_deserializer=reverie_dot_v1_dot_admin__pb2.ListTokensResponse.FromString,
+                _registered_method=True)
+        self.RevokeToken = channel.unary_unary(
+                '/reverie.v1.AdminService/RevokeToken',
+                request_serializer=reverie_dot_v1_dot_admin__pb2.RevokeTokenRequest.SerializeToString,
+                response_deserializer=reverie_dot_v1_dot_admin__pb2.RevokeTokenResponse.FromString,
+                _registered_method=True)
+        self.ListAudit = channel.unary_unary(
+                '/reverie.v1.AdminService/ListAudit',
+                request_serializer=reverie_dot_v1_dot_admin__pb2.ListAuditRequest.SerializeToString,
+                response_deserializer=reverie_dot_v1_dot_admin__pb2.ListAuditResponse.FromString,
+                _registered_method=True)
 
 
 class AdminServiceServicer:
-    """Reports on the service and manages projects.
+    """Reports on the service and manages projects and tokens.
     """
 
     def Status(self, request, context):
@@ -112,6 +137,41 @@ class AdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ClassifyProject(self, request, context):
+        """Sets the sensitivity that a project's new memories get.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def IssueToken(self, request, context):
+        """Makes a token that can do no more than the caller's own.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListTokens(self, request, context):
+        """The caller's own token and those that descend from it; for the home's owner token, all.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RevokeToken(self, request, context):
+        """Ends a token, and all that descend from it, at once. The home's own two are replaced by new ones.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListAudit(self, request, context):
+        """Who changed what, newest first. It holds ids, and never text.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -145,6 +205,31 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     request_deserializer=reverie_dot_v1_dot_admin__pb2.MergeProjectsRequest.FromString,
                     response_serializer=reverie_dot_v1_dot_admin__pb2.MergeProjectsResponse.SerializeToString,
             ),
+            'ClassifyProject': grpc.unary_unary_rpc_method_handler(
+                    servicer.ClassifyProject,
+                    request_deserializer=reverie_dot_v1_dot_admin__pb2.ClassifyProjectRequest.FromString,
+                    response_serializer=reverie_dot_v1_dot_admin__pb2.ClassifyProjectResponse.SerializeToString,
+            ),
+            'IssueToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.IssueToken,
+                    request_deserializer=reverie_dot_v1_dot_admin__pb2.IssueTokenRequest.FromString,
+                    response_serializer=reverie_dot_v1_dot_admin__pb2.IssueTokenResponse.SerializeToString,
+            ),
+            'ListTokens': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListTokens,
+                    request_deserializer=reverie_dot_v1_dot_admin__pb2.ListTokensRequest.FromString,
+                    response_serializer=reverie_dot_v1_dot_admin__pb2.ListTokensResponse.SerializeToString,
+            ),
+            'RevokeToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.RevokeToken,
+                    request_deserializer=reverie_dot_v1_dot_admin__pb2.RevokeTokenRequest.FromString,
+                    response_serializer=reverie_dot_v1_dot_admin__pb2.RevokeTokenResponse.SerializeToString,
+            ),
+            'ListAudit': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListAudit,
+                    request_deserializer=reverie_dot_v1_dot_admin__pb2.ListAuditRequest.FromString,
+                    response_serializer=reverie_dot_v1_dot_admin__pb2.ListAuditResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'reverie.v1.AdminService', rpc_method_handlers)
@@ -154,7 +239,7 @@ def add_AdminServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AdminService:
-    """Reports on the service and manages projects.
+    """Reports on the service and manages projects and tokens.
     """
 
     @staticmethod
@@ -309,6 +394,141 @@ class AdminService:
             '/reverie.v1.AdminService/MergeProjects',
             reverie_dot_v1_dot_admin__pb2.MergeProjectsRequest.SerializeToString,
             reverie_dot_v1_dot_admin__pb2.MergeProjectsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ClassifyProject(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/reverie.v1.AdminService/ClassifyProject',
+            reverie_dot_v1_dot_admin__pb2.ClassifyProjectRequest.SerializeToString,
+            reverie_dot_v1_dot_admin__pb2.ClassifyProjectResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def IssueToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/reverie.v1.AdminService/IssueToken',
+            reverie_dot_v1_dot_admin__pb2.IssueTokenRequest.SerializeToString,
+            reverie_dot_v1_dot_admin__pb2.IssueTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListTokens(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/reverie.v1.AdminService/ListTokens',
+            reverie_dot_v1_dot_admin__pb2.ListTokensRequest.SerializeToString,
+            reverie_dot_v1_dot_admin__pb2.ListTokensResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RevokeToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/reverie.v1.AdminService/RevokeToken',
+            reverie_dot_v1_dot_admin__pb2.RevokeTokenRequest.SerializeToString,
+            reverie_dot_v1_dot_admin__pb2.RevokeTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListAudit(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/reverie.v1.AdminService/ListAudit',
+            reverie_dot_v1_dot_admin__pb2.ListAuditRequest.SerializeToString,
+            reverie_dot_v1_dot_admin__pb2.ListAuditResponse.FromString,
             options,
             channel_credentials,
             insecure,

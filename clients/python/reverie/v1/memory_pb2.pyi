@@ -70,6 +70,13 @@ class Memory(_message.Message):
     AUTHOR_FIELD_NUMBER: _builtins.int
     ORIGIN_FIELD_NUMBER: _builtins.int
     ETAG_FIELD_NUMBER: _builtins.int
+    SENSITIVITY_FIELD_NUMBER: _builtins.int
+    PROTECTED_FIELD_NUMBER: _builtins.int
+    VALID_FROM_FIELD_NUMBER: _builtins.int
+    VALID_TO_FIELD_NUMBER: _builtins.int
+    SUPERSEDED_BY_FIELD_NUMBER: _builtins.int
+    EDITS_FIELD_NUMBER: _builtins.int
+    ERASE_TIME_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Opaque. Output only."""
     text: _builtins.str
@@ -101,13 +108,25 @@ class Memory(_message.Message):
     source_id: _builtins.str
     """The caller's own id, unique within the project and session. Output only."""
     state: _builtins.str
-    """active or trashed. Output only."""
+    """active, pending, rejected, forgotten, archived or trashed. Output only."""
     author: _builtins.str
     """The name of the token that wrote it. Output only."""
     origin: _builtins.str
     """human, agent or captured. Output only."""
     etag: _builtins.str
     """Changes with every revision. Output only."""
+    sensitivity: _builtins.str
+    """public, internal, restricted, private or secret. A token sees nothing above its clearance."""
+    protected: _builtins.bool
+    """Only the owner can change a protected memory, and only with `override`."""
+    valid_from: _builtins.str
+    """A card is true from its `time`, and until `valid_to` if a later card has superseded it. Output only."""
+    valid_to: _builtins.str
+    superseded_by: _builtins.str
+    edits: _builtins.str
+    """For an edit that awaits review, the id of the card that it would change. Output only."""
+    erase_time: _builtins.str
+    """For a memory in the trash, when it will be erased. Output only."""
     @_builtins.property
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """At most 100, of 200 characters each. Matched without regard to case."""
@@ -139,10 +158,17 @@ class Memory(_message.Message):
         author: _builtins.str = ...,
         origin: _builtins.str = ...,
         etag: _builtins.str = ...,
+        sensitivity: _builtins.str = ...,
+        protected: _builtins.bool = ...,
+        valid_from: _builtins.str = ...,
+        valid_to: _builtins.str = ...,
+        superseded_by: _builtins.str = ...,
+        edits: _builtins.str = ...,
+        erase_time: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "create_time", b"create_time", "etag", b"etag", "id", b"id", "importance", b"importance", "kind", b"kind", "metadata", b"metadata", "origin", b"origin", "position", b"position", "project", b"project", "project_id", b"project_id", "session", b"session", "source_id", b"source_id", "speaker", b"speaker", "state", b"state", "tags", b"tags", "text", b"text", "time", b"time", "title", b"title", "update_time", b"update_time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "create_time", b"create_time", "edits", b"edits", "erase_time", b"erase_time", "etag", b"etag", "id", b"id", "importance", b"importance", "kind", b"kind", "metadata", b"metadata", "origin", b"origin", "position", b"position", "project", b"project", "project_id", b"project_id", "protected", b"protected", "sensitivity", b"sensitivity", "session", b"session", "source_id", b"source_id", "speaker", b"speaker", "state", b"state", "superseded_by", b"superseded_by", "tags", b"tags", "text", b"text", "time", b"time", "title", b"title", "update_time", b"update_time", "valid_from", b"valid_from", "valid_to", b"valid_to"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -325,6 +351,8 @@ class RememberRequest(_message.Message):
     SOURCE_ID_FIELD_NUMBER: _builtins.int
     METADATA_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    SENSITIVITY_FIELD_NUMBER: _builtins.int
+    PROTECTED_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     title: _builtins.str
     kind: _builtins.str
@@ -345,6 +373,10 @@ class RememberRequest(_message.Message):
     """If the project and session already hold this source id, that memory is replaced."""
     request_id: _builtins.str
     """A retry with the same id, within a week, changes nothing and gets the first outcome."""
+    sensitivity: _builtins.str
+    """Default: the project's, which is internal unless set."""
+    protected: _builtins.bool
+    """Needs the owner's token."""
     @_builtins.property
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -368,10 +400,12 @@ class RememberRequest(_message.Message):
         source_id: _builtins.str = ...,
         metadata: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         request_id: _builtins.str = ...,
+        sensitivity: _builtins.str = ...,
+        protected: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_importance", b"_importance", "importance", b"importance", "workspace", b"workspace"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_importance", b"_importance", "importance", b"importance", "kind", b"kind", "metadata", b"metadata", "project", b"project", "request_id", b"request_id", "session", b"session", "source_id", b"source_id", "speaker", b"speaker", "tags", b"tags", "text", b"text", "time", b"time", "title", b"title", "tz", b"tz", "workspace", b"workspace"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_importance", b"_importance", "importance", b"importance", "kind", b"kind", "metadata", b"metadata", "project", b"project", "protected", b"protected", "request_id", b"request_id", "sensitivity", b"sensitivity", "session", b"session", "source_id", b"source_id", "speaker", b"speaker", "tags", b"tags", "text", b"text", "time", b"time", "title", b"title", "tz", b"tz", "workspace", b"workspace"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__importance: _TypeAlias = _typing.Literal["importance"]  # noqa: Y015
     _WhichOneofArgType__importance: _TypeAlias = _typing.Literal["_importance", b"_importance"]  # noqa: Y015
@@ -390,13 +424,17 @@ class RememberResponse(_message.Message):
     committed: _builtins.bool
     """True only when the text is now in an active memory."""
     outcome: _builtins.str
-    """created, merged (a source id's memory was replaced) or duplicate (nothing changed)."""
+    """created, merged (into a card, or in place of a source id's memory), duplicate (nothing changed),
+    pending (it awaits review) or rejected (nothing was stored).
+    """
     @_builtins.property
     def reasons(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What was done to the text, and why."""
 
     @_builtins.property
-    def memory(self) -> Global___Memory: ...
+    def memory(self) -> Global___Memory:
+        """Absent when rejected. Only the id and state, for a token that could not read it."""
+
     def __init__(
         self,
         *,
@@ -448,6 +486,7 @@ class Turn(_message.Message):
     TITLE_FIELD_NUMBER: _builtins.int
     TAGS_FIELD_NUMBER: _builtins.int
     METADATA_FIELD_NUMBER: _builtins.int
+    SENSITIVITY_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Becomes the memory's `source_id`. Sending it again changes nothing, or replaces an altered turn."""
     text: _builtins.str
@@ -459,6 +498,8 @@ class Turn(_message.Message):
     kind: _builtins.str
     """Default: turn. Another kind stores a card."""
     title: _builtins.str
+    sensitivity: _builtins.str
+    """Default: the project's."""
     @_builtins.property
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -475,10 +516,11 @@ class Turn(_message.Message):
         title: _builtins.str = ...,
         tags: _abc.Iterable[_builtins.str] | None = ...,
         metadata: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        sensitivity: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "kind", b"kind", "metadata", b"metadata", "session", b"session", "speaker", b"speaker", "tags", b"tags", "text", b"text", "time", b"time", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "kind", b"kind", "metadata", b"metadata", "sensitivity", b"sensitivity", "session", b"session", "speaker", b"speaker", "tags", b"tags", "text", b"text", "time", b"time", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -534,7 +576,7 @@ class IngestResult(_message.Message):
     """The memory's id; empty when the turn was rejected."""
     source_id: _builtins.str
     outcome: _builtins.str
-    """created, merged, duplicate or rejected."""
+    """created, merged, duplicate, pending or rejected."""
     @_builtins.property
     def reasons(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
@@ -562,10 +604,12 @@ class IngestResponse(_message.Message):
     DUPLICATE_FIELD_NUMBER: _builtins.int
     REJECTED_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
+    PENDING_FIELD_NUMBER: _builtins.int
     created: _builtins.int
     merged: _builtins.int
     duplicate: _builtins.int
     rejected: _builtins.int
+    pending: _builtins.int
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___IngestResult]:
         """One for each turn, in order."""
@@ -578,10 +622,11 @@ class IngestResponse(_message.Message):
         duplicate: _builtins.int = ...,
         rejected: _builtins.int = ...,
         results: _abc.Iterable[Global___IngestResult] | None = ...,
+        pending: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "duplicate", b"duplicate", "merged", b"merged", "rejected", b"rejected", "results", b"results"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "duplicate", b"duplicate", "merged", b"merged", "pending", b"pending", "rejected", b"rejected", "results", b"results"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -727,10 +772,13 @@ class UpdateRequest(_message.Message):
     ETAG_FIELD_NUMBER: _builtins.int
     TZ_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    OVERRIDE_FIELD_NUMBER: _builtins.int
     etag: _builtins.str
     """If set and no longer the memory's, the call fails with ABORTED."""
     tz: _builtins.str
     request_id: _builtins.str
+    override: _builtins.bool
+    """Needed for a protected memory."""
     @_builtins.property
     def ref(self) -> Global___MemoryRef: ...
     @_builtins.property
@@ -739,7 +787,7 @@ class UpdateRequest(_message.Message):
 
     @_builtins.property
     def update_mask(self) -> _field_mask_pb2.FieldMask:
-        """Any of text, title, kind, tags, importance, speaker, time and metadata."""
+        """Any of text, title, kind, tags, importance, speaker, time, metadata, sensitivity and protected."""
 
     def __init__(
         self,
@@ -750,10 +798,11 @@ class UpdateRequest(_message.Message):
         etag: _builtins.str = ...,
         tz: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        override: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["memory", b"memory", "ref", b"ref", "update_mask", b"update_mask"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "memory", b"memory", "ref", b"ref", "request_id", b"request_id", "tz", b"tz", "update_mask", b"update_mask"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "memory", b"memory", "override", b"override", "ref", b"ref", "request_id", b"request_id", "tz", b"tz", "update_mask", b"update_mask"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -765,8 +814,16 @@ class UpdateResponse(_message.Message):
 
     MEMORY_FIELD_NUMBER: _builtins.int
     REASONS_FIELD_NUMBER: _builtins.int
+    COMMITTED_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    committed: _builtins.bool
+    """True only when the live memory now has the change."""
+    outcome: _builtins.str
+    """merged (changed), duplicate (nothing to change), pending, or rejected (as it was in review before)."""
     @_builtins.property
-    def memory(self) -> Global___Memory: ...
+    def memory(self) -> Global___Memory:
+        """The memory; or, when the outcome is pending, the proposed edit. Absent when rejected."""
+
     @_builtins.property
     def reasons(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What was done to the text, and why."""
@@ -776,10 +833,12 @@ class UpdateResponse(_message.Message):
         *,
         memory: Global___Memory | None = ...,
         reasons: _abc.Iterable[_builtins.str] | None = ...,
+        committed: _builtins.bool = ...,
+        outcome: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["memory", b"memory"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["memory", b"memory", "reasons", b"reasons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["committed", b"committed", "memory", b"memory", "outcome", b"outcome", "reasons", b"reasons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -793,11 +852,14 @@ class DeleteRequest(_message.Message):
     ERASE_FIELD_NUMBER: _builtins.int
     ETAG_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    OVERRIDE_FIELD_NUMBER: _builtins.int
     erase: _builtins.bool
     """Overwrite every revision's text, terms and vectors. Needs the owner's token; cannot be undone."""
     etag: _builtins.str
     """If set and no longer the memory's, the call fails with ABORTED."""
     request_id: _builtins.str
+    override: _builtins.bool
+    """Needed for a protected memory."""
     @_builtins.property
     def ref(self) -> Global___MemoryRef: ...
     def __init__(
@@ -807,10 +869,11 @@ class DeleteRequest(_message.Message):
         erase: _builtins.bool = ...,
         etag: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        override: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ref", b"ref"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["erase", b"erase", "etag", b"etag", "ref", b"ref", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["erase", b"erase", "etag", b"etag", "override", b"override", "ref", b"ref", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -838,3 +901,481 @@ class DeleteResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DeleteResponse: _TypeAlias = DeleteResponse  # noqa: Y015
+
+@_typing.final
+class DeleteManyRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROJECT_FIELD_NUMBER: _builtins.int
+    WORKSPACE_FIELD_NUMBER: _builtins.int
+    ALL_PROJECTS_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    FILTER_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    ERASE_FIELD_NUMBER: _builtins.int
+    OVERRIDE_FIELD_NUMBER: _builtins.int
+    CONFIRMATION_FIELD_NUMBER: _builtins.int
+    TZ_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    project: _builtins.str
+    """A project's own memories, without the global ones. With none of these three, the global ones."""
+    all_projects: _builtins.bool
+    query: _builtins.str
+    """What a recall finds for this, within the filter. A query or a filter that is not empty is required."""
+    limit: _builtins.int
+    """For a query: from 1 to 1,000. Default: 10."""
+    state: _builtins.str
+    """Default: active."""
+    erase: _builtins.bool
+    override: _builtins.bool
+    """Also delete protected memories."""
+    confirmation: _builtins.str
+    """From the preview. The call fails with ABORTED if it would now delete anything else."""
+    tz: _builtins.str
+    request_id: _builtins.str
+    @_builtins.property
+    def workspace(self) -> Global___Workspace: ...
+    @_builtins.property
+    def filter(self) -> Global___Filter: ...
+    def __init__(
+        self,
+        *,
+        project: _builtins.str = ...,
+        workspace: Global___Workspace | None = ...,
+        all_projects: _builtins.bool = ...,
+        query: _builtins.str = ...,
+        limit: _builtins.int | None = ...,
+        filter: Global___Filter | None = ...,
+        state: _builtins.str = ...,
+        erase: _builtins.bool = ...,
+        override: _builtins.bool = ...,
+        confirmation: _builtins.str = ...,
+        tz: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "filter", b"filter", "limit", b"limit", "workspace", b"workspace"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "all_projects", b"all_projects", "confirmation", b"confirmation", "erase", b"erase", "filter", b"filter", "limit", b"limit", "override", b"override", "project", b"project", "query", b"query", "request_id", b"request_id", "state", b"state", "tz", b"tz", "workspace", b"workspace"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
+    _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
+
+Global___DeleteManyRequest: _TypeAlias = DeleteManyRequest  # noqa: Y015
+
+@_typing.final
+class DeleteManyResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DELETED_FIELD_NUMBER: _builtins.int
+    IDS_FIELD_NUMBER: _builtins.int
+    MEMORIES_FIELD_NUMBER: _builtins.int
+    SKIPPED_FIELD_NUMBER: _builtins.int
+    CONFIRMATION_FIELD_NUMBER: _builtins.int
+    deleted: _builtins.bool
+    """False for a preview."""
+    skipped: _builtins.int
+    """In a preview, how many more match, but are protected or not this token's to delete."""
+    confirmation: _builtins.str
+    @_builtins.property
+    def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What is, or would be, deleted: at most 100,000."""
+
+    @_builtins.property
+    def memories(self) -> _containers.RepeatedCompositeFieldContainer[Global___Memory]:
+        """In a preview, the first 20 of them, each cut to 500 characters."""
+
+    def __init__(
+        self,
+        *,
+        deleted: _builtins.bool = ...,
+        ids: _abc.Iterable[_builtins.str] | None = ...,
+        memories: _abc.Iterable[Global___Memory] | None = ...,
+        skipped: _builtins.int = ...,
+        confirmation: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirmation", b"confirmation", "deleted", b"deleted", "ids", b"ids", "memories", b"memories", "skipped", b"skipped"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteManyResponse: _TypeAlias = DeleteManyResponse  # noqa: Y015
+
+@_typing.final
+class DeleteSessionRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SESSION_FIELD_NUMBER: _builtins.int
+    PROJECT_FIELD_NUMBER: _builtins.int
+    WORKSPACE_FIELD_NUMBER: _builtins.int
+    ERASE_FIELD_NUMBER: _builtins.int
+    OVERRIDE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    session: _builtins.str
+    project: _builtins.str
+    """With neither of these, a session of no project."""
+    erase: _builtins.bool
+    override: _builtins.bool
+    """Also delete protected turns, and forget protected cards."""
+    request_id: _builtins.str
+    @_builtins.property
+    def workspace(self) -> Global___Workspace: ...
+    def __init__(
+        self,
+        *,
+        session: _builtins.str = ...,
+        project: _builtins.str = ...,
+        workspace: Global___Workspace | None = ...,
+        erase: _builtins.bool = ...,
+        override: _builtins.bool = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["workspace", b"workspace"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["erase", b"erase", "override", b"override", "project", b"project", "request_id", b"request_id", "session", b"session", "workspace", b"workspace"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteSessionRequest: _TypeAlias = DeleteSessionRequest  # noqa: Y015
+
+@_typing.final
+class DeleteSessionResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    IDS_FIELD_NUMBER: _builtins.int
+    FORGOTTEN_CARDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The turns that were deleted."""
+
+    @_builtins.property
+    def forgotten_cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        ids: _abc.Iterable[_builtins.str] | None = ...,
+        forgotten_cards: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["forgotten_cards", b"forgotten_cards", "ids", b"ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteSessionResponse: _TypeAlias = DeleteSessionResponse  # noqa: Y015
+
+@_typing.final
+class ForgetRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REF_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
+    OVERRIDE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    etag: _builtins.str
+    """As in DeleteRequest."""
+    override: _builtins.bool
+    request_id: _builtins.str
+    @_builtins.property
+    def ref(self) -> Global___MemoryRef: ...
+    def __init__(
+        self,
+        *,
+        ref: Global___MemoryRef | None = ...,
+        etag: _builtins.str = ...,
+        override: _builtins.bool = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ref", b"ref"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "override", b"override", "ref", b"ref", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ForgetRequest: _TypeAlias = ForgetRequest  # noqa: Y015
+
+@_typing.final
+class ForgetResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MEMORY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def memory(self) -> Global___Memory: ...
+    def __init__(
+        self,
+        *,
+        memory: Global___Memory | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["memory", b"memory"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["memory", b"memory"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ForgetResponse: _TypeAlias = ForgetResponse  # noqa: Y015
+
+@_typing.final
+class ArchiveRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REF_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
+    OVERRIDE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    etag: _builtins.str
+    """As in DeleteRequest."""
+    override: _builtins.bool
+    request_id: _builtins.str
+    @_builtins.property
+    def ref(self) -> Global___MemoryRef: ...
+    def __init__(
+        self,
+        *,
+        ref: Global___MemoryRef | None = ...,
+        etag: _builtins.str = ...,
+        override: _builtins.bool = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ref", b"ref"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "override", b"override", "ref", b"ref", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ArchiveRequest: _TypeAlias = ArchiveRequest  # noqa: Y015
+
+@_typing.final
+class ArchiveResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MEMORY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def memory(self) -> Global___Memory: ...
+    def __init__(
+        self,
+        *,
+        memory: Global___Memory | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["memory", b"memory"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["memory", b"memory"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ArchiveResponse: _TypeAlias = ArchiveResponse  # noqa: Y015
+
+@_typing.final
+class RestoreRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REF_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
+    OVERRIDE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    etag: _builtins.str
+    """As in DeleteRequest."""
+    override: _builtins.bool
+    request_id: _builtins.str
+    @_builtins.property
+    def ref(self) -> Global___MemoryRef: ...
+    def __init__(
+        self,
+        *,
+        ref: Global___MemoryRef | None = ...,
+        etag: _builtins.str = ...,
+        override: _builtins.bool = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ref", b"ref"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "override", b"override", "ref", b"ref", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RestoreRequest: _TypeAlias = RestoreRequest  # noqa: Y015
+
+@_typing.final
+class RestoreResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MEMORY_FIELD_NUMBER: _builtins.int
+    REASONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def memory(self) -> Global___Memory: ...
+    @_builtins.property
+    def reasons(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What else that did, or why it is pending."""
+
+    def __init__(
+        self,
+        *,
+        memory: Global___Memory | None = ...,
+        reasons: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["memory", b"memory"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["memory", b"memory", "reasons", b"reasons"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RestoreResponse: _TypeAlias = RestoreResponse  # noqa: Y015
+
+@_typing.final
+class HistoryRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REF_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """From 1 to 1,000. Default: 20. A page also ends at about 3 MiB."""
+    page_token: _builtins.str
+    @_builtins.property
+    def ref(self) -> Global___MemoryRef: ...
+    def __init__(
+        self,
+        *,
+        ref: Global___MemoryRef | None = ...,
+        page_size: _builtins.int | None = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_page_size", b"_page_size", "page_size", b"page_size", "ref", b"ref"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_page_size", b"_page_size", "page_size", b"page_size", "page_token", b"page_token", "ref", b"ref"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__page_size: _TypeAlias = _typing.Literal["page_size"]  # noqa: Y015
+    _WhichOneofArgType__page_size: _TypeAlias = _typing.Literal["_page_size", b"_page_size"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__page_size) -> _WhichOneofReturnType__page_size | None: ...
+
+Global___HistoryRequest: _TypeAlias = HistoryRequest  # noqa: Y015
+
+@_typing.final
+class HistoryResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REVISIONS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    @_builtins.property
+    def revisions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Revision]: ...
+    def __init__(
+        self,
+        *,
+        revisions: _abc.Iterable[Global___Revision] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "revisions", b"revisions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HistoryResponse: _TypeAlias = HistoryResponse  # noqa: Y015
+
+@_typing.final
+class Revision(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    ACTOR_FIELD_NUMBER: _builtins.int
+    ACTION_FIELD_NUMBER: _builtins.int
+    MEMORY_FIELD_NUMBER: _builtins.int
+    DIFF_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """From 1."""
+    time: _builtins.str
+    actor: _builtins.str
+    """The name of the token that made the change."""
+    action: _builtins.str
+    """As in the audit log."""
+    diff: _builtins.str
+    """Changed fields, then a unified diff of the text, against the revision before."""
+    @_builtins.property
+    def memory(self) -> Global___Memory:
+        """As this revision left it."""
+
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        time: _builtins.str = ...,
+        actor: _builtins.str = ...,
+        action: _builtins.str = ...,
+        memory: Global___Memory | None = ...,
+        diff: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["memory", b"memory"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "actor", b"actor", "diff", b"diff", "memory", b"memory", "number", b"number", "time", b"time"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Revision: _TypeAlias = Revision  # noqa: Y015
+
+@_typing.final
+class RevertRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REF_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    ETAG_FIELD_NUMBER: _builtins.int
+    OVERRIDE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    revision: _builtins.int
+    etag: _builtins.str
+    """As in DeleteRequest."""
+    override: _builtins.bool
+    request_id: _builtins.str
+    @_builtins.property
+    def ref(self) -> Global___MemoryRef: ...
+    def __init__(
+        self,
+        *,
+        ref: Global___MemoryRef | None = ...,
+        revision: _builtins.int = ...,
+        etag: _builtins.str = ...,
+        override: _builtins.bool = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ref", b"ref"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "override", b"override", "ref", b"ref", "request_id", b"request_id", "revision", b"revision"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RevertRequest: _TypeAlias = RevertRequest  # noqa: Y015
+
+@_typing.final
+class RevertResponse(_message.Message):
+    """As UpdateResponse."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MEMORY_FIELD_NUMBER: _builtins.int
+    REASONS_FIELD_NUMBER: _builtins.int
+    COMMITTED_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    committed: _builtins.bool
+    outcome: _builtins.str
+    @_builtins.property
+    def memory(self) -> Global___Memory: ...
+    @_builtins.property
+    def reasons(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        memory: Global___Memory | None = ...,
+        reasons: _abc.Iterable[_builtins.str] | None = ...,
+        committed: _builtins.bool = ...,
+        outcome: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["memory", b"memory"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["committed", b"committed", "memory", b"memory", "outcome", b"outcome", "reasons", b"reasons"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RevertResponse: _TypeAlias = RevertResponse  # noqa: Y015

@@ -65,6 +65,41 @@ class MemoryServiceStub:
                 request_serializer=reverie_dot_v1_dot_memory__pb2.DeleteRequest.SerializeToString,
                 response_deserializer=reverie_dot_v1_dot_memory__pb2.DeleteResponse.FromString,
                 _registered_method=True)
+        self.DeleteMany = channel.unary_unary(
+                '/reverie.v1.MemoryService/DeleteMany',
+                request_serializer=reverie_dot_v1_dot_memory__pb2.DeleteManyRequest.SerializeToString,
+                response_deserializer=reverie_dot_v1_dot_memory__pb2.DeleteManyResponse.FromString,
+                _registered_method=True)
+        self.DeleteSession = channel.unary_unary(
+                '/reverie.v1.MemoryService/DeleteSession',
+                request_serializer=reverie_dot_v1_dot_memory__pb2.DeleteSessionRequest.SerializeToString,
+                response_deserializer=reverie_dot_v1_dot_memory__pb2.DeleteSessionResponse.FromString,
+                _registered_method=True)
+        self.Forget = channel.unary_unary(
+                '/reverie.v1.MemoryService/Forget',
+                request_serializer=reverie_dot_v1_dot_memory__pb2.ForgetRequest.SerializeToString,
+                response_deserializer=reverie_dot_v1_dot_memory__pb2.ForgetResponse.FromString,
+                _registered_method=True)
+        self.Archive = channel.unary_unary(
+                '/reverie.v1.MemoryService/Archive',
+                request_serializer=reverie_dot_v1_dot_memory__pb2.ArchiveRequest.SerializeToString,
+                response_deserializer=reverie_dot_v1_dot_memory__pb2.ArchiveResponse.FromString,
+                _registered_method=True)
+        self.Restore = channel.unary_unary(
+                '/reverie.v1.MemoryService/Restore',
+                request_serializer=reverie_dot_v1_dot_memory__pb2.RestoreRequest.SerializeToString,
+                response_deserializer=reverie_dot_v1_dot_memory__pb2.RestoreResponse.FromString,
+                _registered_method=True)
+        self.History = channel.unary_unary(
+                '/reverie.v1.MemoryService/History',
+                request_serializer=reverie_dot_v1_dot_memory__pb2.HistoryRequest.SerializeToString,
+                response_deserializer=reverie_dot_v1_dot_memory__pb2.HistoryResponse.FromString,
+                _registered_method=True)
+        self.Revert = channel.unary_unary(
+                '/reverie.v1.MemoryService/Revert',
+                request_serializer=reverie_dot_v1_dot_memory__pb2.RevertRequest.SerializeToString,
+                response_deserializer=reverie_dot_v1_dot_memory__pb2.RevertResponse.FromString,
+                _registered_method=True)
 
 
 class MemoryServiceServicer:
@@ -113,6 +148,55 @@ class MemoryServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DeleteMany(self, request, context):
+        """Deletes what a query or a filter finds. The first call is a preview, and the second confirms it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteSession(self, request, context):
+        """Deletes a session's turns. Its cards stay, unless `retention.session_cards` is forget.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Forget(self, request, context):
+        """Hides a memory from every recall, and keeps it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Archive(self, request, context):
+        """Hides a memory from recalls that do not ask for archived ones.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Restore(self, request, context):
+        """Brings back a forgotten, archived or trashed memory. What was never approved returns to review.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def History(self, request, context):
+        """Lists a memory's revisions, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Revert(self, request, context):
+        """Makes an earlier revision's words the current ones, as a new revision.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_MemoryServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -145,6 +229,41 @@ def add_MemoryServiceServicer_to_server(servicer, server):
                     servicer.Delete,
                     request_deserializer=reverie_dot_v1_dot_memory__pb2.DeleteRequest.FromString,
                     response_serializer=reverie_dot_v1_dot_memory__pb2.DeleteResponse.SerializeToString,
+            ),
+            'DeleteMany': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteMany,
+                    request_deserializer=reverie_dot_v1_dot_memory__pb2.DeleteManyRequest.FromString,
+                    response_serializer=reverie_dot_v1_dot_memory__pb2.DeleteManyResponse.SerializeToString,
+            ),
+            'DeleteSession': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteSession,
+                    request_deserializer=reverie_dot_v1_dot_memory__pb2.DeleteSessionRequest.FromString,
+                    response_serializer=reverie_dot_v1_dot_memory__pb2.DeleteSessionResponse.SerializeToString,
+            ),
+            'Forget': grpc.unary_unary_rpc_method_handler(
+                    servicer.Forget,
+                    request_deserializer=reverie_dot_v1_dot_memory__pb2.ForgetRequest.FromString,
+                    response_serializer=reverie_dot_v1_dot_memory__pb2.ForgetResponse.SerializeToString,
+            ),
+            'Archive': grpc.unary_unary_rpc_method_handler(
+                    servicer.Archive,
+                    request_deserializer=reverie_dot_v1_dot_memory__pb2.ArchiveRequest.FromString,
+                    response_serializer=reverie_dot_v1_dot_memory__pb2.ArchiveResponse.SerializeToString,
+            ),
+            'Restore': grpc.unary_unary_rpc_method_handler(
+                    servicer.Restore,
+                    request_deserializer=reverie_dot_v1_dot_memory__pb2.RestoreRequest.FromString,
+                    response_serializer=reverie_dot_v1_dot_memory__pb2.RestoreResponse.SerializeToString,
+            ),
+            'History': grpc.unary_unary_rpc_method_handler(
+                    servicer.History,
+                    request_deserializer=reverie_dot_v1_dot_memory__pb2.HistoryRequest.FromString,
+                    response_serializer=reverie_dot_v1_dot_memory__pb2.HistoryResponse.SerializeToString,
+            ),
+            'Revert': grpc.unary_unary_rpc_method_handler(
+                    servicer.Revert,
+                    request_deserializer=reverie_dot_v1_dot_memory__pb2.RevertRequest.FromString,
+                    response_serializer=reverie_dot_v1_dot_memory__pb2.RevertResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -310,6 +429,195 @@ class MemoryService:
             '/reverie.v1.MemoryService/Delete',
             reverie_dot_v1_dot_memory__pb2.DeleteRequest.SerializeToString,
             reverie_dot_v1_dot_memory__pb2.DeleteResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteMany(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/reverie.v1.MemoryService/DeleteMany',
+            reverie_dot_v1_dot_memory__pb2.DeleteManyRequest.SerializeToString,
+            reverie_dot_v1_dot_memory__pb2.DeleteManyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteSession(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/reverie.v1.MemoryService/DeleteSession',
+            reverie_dot_v1_dot_memory__pb2.DeleteSessionRequest.SerializeToString,
+            reverie_dot_v1_dot_memory__pb2.DeleteSessionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Forget(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/reverie.v1.MemoryService/Forget',
+            reverie_dot_v1_dot_memory__pb2.ForgetRequest.SerializeToString,
+            reverie_dot_v1_dot_memory__pb2.ForgetResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Archive(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/reverie.v1.MemoryService/Archive',
+            reverie_dot_v1_dot_memory__pb2.ArchiveRequest.SerializeToString,
+            reverie_dot_v1_dot_memory__pb2.ArchiveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Restore(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/reverie.v1.MemoryService/Restore',
+            reverie_dot_v1_dot_memory__pb2.RestoreRequest.SerializeToString,
+            reverie_dot_v1_dot_memory__pb2.RestoreResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def History(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/reverie.v1.MemoryService/History',
+            reverie_dot_v1_dot_memory__pb2.HistoryRequest.SerializeToString,
+            reverie_dot_v1_dot_memory__pb2.HistoryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Revert(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/reverie.v1.MemoryService/Revert',
+            reverie_dot_v1_dot_memory__pb2.RevertRequest.SerializeToString,
+            reverie_dot_v1_dot_memory__pb2.RevertResponse.FromString,
             options,
             channel_credentials,
             insecure,

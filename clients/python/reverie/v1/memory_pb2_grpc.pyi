@@ -50,6 +50,20 @@ class MemoryServiceStub:
     """Changes the fields named in a mask."""
     Delete: _grpc.UnaryUnaryMultiCallable[_memory_pb2.DeleteRequest, _memory_pb2.DeleteResponse]
     """Moves a memory to the trash, or erases it."""
+    DeleteMany: _grpc.UnaryUnaryMultiCallable[_memory_pb2.DeleteManyRequest, _memory_pb2.DeleteManyResponse]
+    """Deletes what a query or a filter finds. The first call is a preview, and the second confirms it."""
+    DeleteSession: _grpc.UnaryUnaryMultiCallable[_memory_pb2.DeleteSessionRequest, _memory_pb2.DeleteSessionResponse]
+    """Deletes a session's turns. Its cards stay, unless `retention.session_cards` is forget."""
+    Forget: _grpc.UnaryUnaryMultiCallable[_memory_pb2.ForgetRequest, _memory_pb2.ForgetResponse]
+    """Hides a memory from every recall, and keeps it."""
+    Archive: _grpc.UnaryUnaryMultiCallable[_memory_pb2.ArchiveRequest, _memory_pb2.ArchiveResponse]
+    """Hides a memory from recalls that do not ask for archived ones."""
+    Restore: _grpc.UnaryUnaryMultiCallable[_memory_pb2.RestoreRequest, _memory_pb2.RestoreResponse]
+    """Brings back a forgotten, archived or trashed memory. What was never approved returns to review."""
+    History: _grpc.UnaryUnaryMultiCallable[_memory_pb2.HistoryRequest, _memory_pb2.HistoryResponse]
+    """Lists a memory's revisions, newest first."""
+    Revert: _grpc.UnaryUnaryMultiCallable[_memory_pb2.RevertRequest, _memory_pb2.RevertResponse]
+    """Makes an earlier revision's words the current ones, as a new revision."""
 
 @_typing.type_check_only
 class MemoryServiceAsyncStub(MemoryServiceStub):
@@ -68,6 +82,20 @@ class MemoryServiceAsyncStub(MemoryServiceStub):
     """Changes the fields named in a mask."""
     Delete: _aio.UnaryUnaryMultiCallable[_memory_pb2.DeleteRequest, _memory_pb2.DeleteResponse]  # type: ignore[assignment]
     """Moves a memory to the trash, or erases it."""
+    DeleteMany: _aio.UnaryUnaryMultiCallable[_memory_pb2.DeleteManyRequest, _memory_pb2.DeleteManyResponse]  # type: ignore[assignment]
+    """Deletes what a query or a filter finds. The first call is a preview, and the second confirms it."""
+    DeleteSession: _aio.UnaryUnaryMultiCallable[_memory_pb2.DeleteSessionRequest, _memory_pb2.DeleteSessionResponse]  # type: ignore[assignment]
+    """Deletes a session's turns. Its cards stay, unless `retention.session_cards` is forget."""
+    Forget: _aio.UnaryUnaryMultiCallable[_memory_pb2.ForgetRequest, _memory_pb2.ForgetResponse]  # type: ignore[assignment]
+    """Hides a memory from every recall, and keeps it."""
+    Archive: _aio.UnaryUnaryMultiCallable[_memory_pb2.ArchiveRequest, _memory_pb2.ArchiveResponse]  # type: ignore[assignment]
+    """Hides a memory from recalls that do not ask for archived ones."""
+    Restore: _aio.UnaryUnaryMultiCallable[_memory_pb2.RestoreRequest, _memory_pb2.RestoreResponse]  # type: ignore[assignment]
+    """Brings back a forgotten, archived or trashed memory. What was never approved returns to review."""
+    History: _aio.UnaryUnaryMultiCallable[_memory_pb2.HistoryRequest, _memory_pb2.HistoryResponse]  # type: ignore[assignment]
+    """Lists a memory's revisions, newest first."""
+    Revert: _aio.UnaryUnaryMultiCallable[_memory_pb2.RevertRequest, _memory_pb2.RevertResponse]  # type: ignore[assignment]
+    """Makes an earlier revision's words the current ones, as a new revision."""
 
 class MemoryServiceServicer(metaclass=_abc_1.ABCMeta):
     """Stores memories and reads them back."""
@@ -119,5 +147,61 @@ class MemoryServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_memory_pb2.DeleteResponse, _abc.Awaitable[_memory_pb2.DeleteResponse]]:
         """Moves a memory to the trash, or erases it."""
+
+    @_abc_1.abstractmethod
+    def DeleteMany(
+        self,
+        request: _memory_pb2.DeleteManyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.DeleteManyResponse, _abc.Awaitable[_memory_pb2.DeleteManyResponse]]:
+        """Deletes what a query or a filter finds. The first call is a preview, and the second confirms it."""
+
+    @_abc_1.abstractmethod
+    def DeleteSession(
+        self,
+        request: _memory_pb2.DeleteSessionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.DeleteSessionResponse, _abc.Awaitable[_memory_pb2.DeleteSessionResponse]]:
+        """Deletes a session's turns. Its cards stay, unless `retention.session_cards` is forget."""
+
+    @_abc_1.abstractmethod
+    def Forget(
+        self,
+        request: _memory_pb2.ForgetRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.ForgetResponse, _abc.Awaitable[_memory_pb2.ForgetResponse]]:
+        """Hides a memory from every recall, and keeps it."""
+
+    @_abc_1.abstractmethod
+    def Archive(
+        self,
+        request: _memory_pb2.ArchiveRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.ArchiveResponse, _abc.Awaitable[_memory_pb2.ArchiveResponse]]:
+        """Hides a memory from recalls that do not ask for archived ones."""
+
+    @_abc_1.abstractmethod
+    def Restore(
+        self,
+        request: _memory_pb2.RestoreRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.RestoreResponse, _abc.Awaitable[_memory_pb2.RestoreResponse]]:
+        """Brings back a forgotten, archived or trashed memory. What was never approved returns to review."""
+
+    @_abc_1.abstractmethod
+    def History(
+        self,
+        request: _memory_pb2.HistoryRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.HistoryResponse, _abc.Awaitable[_memory_pb2.HistoryResponse]]:
+        """Lists a memory's revisions, newest first."""
+
+    @_abc_1.abstractmethod
+    def Revert(
+        self,
+        request: _memory_pb2.RevertRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_memory_pb2.RevertResponse, _abc.Awaitable[_memory_pb2.RevertResponse]]:
+        """Makes an earlier revision's words the current ones, as a new revision."""
 
 def add_MemoryServiceServicer_to_server(servicer: MemoryServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from reverie.v1 import memory_pb2 as reverie_dot_v1_dot_memory__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17reverie/v1/recall.proto\x12\nreverie.v1\x1a\x17reverie/v1/memory.proto\"\xd5\x02\n\rRecallRequest\x12\r\n\x05query\x18\x01 \x01(\t\x12\x0f\n\x07project\x18\x02 \x01(\t\x12(\n\tworkspace\x18\x03 \x01(\x0b\x32\x15.reverie.v1.Workspace\x12\x14\n\x0c\x61ll_projects\x18\x04 \x01(\x08\x12\"\n\x06\x66ilter\x18\x05 \x01(\x0b\x32\x12.reverie.v1.Filter\x12\x12\n\x05limit\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x65\x66\x66ort\x18\x07 \x01(\t\x12\x1a\n\rmin_relevance\x18\x08 \x01(\x01H\x01\x88\x01\x01\x12\x0b\n\x03now\x18\t \x01(\t\x12\n\n\x02tz\x18\n \x01(\t\x12\x0f\n\x07\x65xplain\x18\x0b \x01(\x08\x12\r\n\x05\x61s_of\x18\x0c \x01(\t\x12\x17\n\x0f\x63urrent_session\x18\r \x01(\t\x12\x12\n\nneighbours\x18\x0e \x01(\x05\x42\x08\n\x06_limitB\x10\n\x0e_min_relevance\"\xe2\x01\n\x0eRecallResponse\x12\x1d\n\x04hits\x18\x01 \x03(\x0b\x32\x0f.reverie.v1.Hit\x12\x10\n\x08\x64\x65graded\x18\x02 \x03(\t\x12\x38\n\x07timings\x18\x03 \x03(\x0b\x32\'.reverie.v1.RecallResponse.TimingsEntry\x12\r\n\x05shape\x18\x04 \x01(\t\x12&\n\x05times\x18\x05 \x03(\x0b\x32\x17.reverie.v1.TimeReading\x1a.\n\x0cTimingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"S\n\x0bTimeReading\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x12\n\nstart_time\x18\x02 \x01(\t\x12\x10\n\x08\x65nd_time\x18\x03 \x01(\t\x12\x10\n\x08sessions\x18\x04 \x03(\t\"x\n\x0f\x46\x65\x65\x64\x62\x61\x63kRequest\x12\"\n\x03ref\x18\x01 \x01(\x0b\x32\x15.reverie.v1.MemoryRef\x12\r\n\x05query\x18\x02 \x01(\t\x12\x13\n\x06useful\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x04 \x01(\tB\t\n\x07_useful\"\x12\n\x10\x46\x65\x65\x64\x62\x61\x63kResponse\"\xed\x01\n\x03Hit\x12\"\n\x06memory\x18\x01 \x01(\x0b\x32\x12.reverie.v1.Memory\x12\x11\n\trelevance\x18\x02 \x01(\x01\x12\x0f\n\x07snippet\x18\x03 \x01(\t\x12,\n\x0b\x65xplanation\x18\x04 \x01(\x0b\x32\x17.reverie.v1.Explanation\x12\x15\n\rsuperseded_by\x18\x05 \x01(\t\x12\x12\n\nduplicates\x18\x06 \x03(\t\x12\"\n\x06\x62\x65\x66ore\x18\x07 \x03(\x0b\x32\x12.reverie.v1.Memory\x12!\n\x05\x61\x66ter\x18\x08 \x03(\x0b\x32\x12.reverie.v1.Memory\"\x8e\x02\n\x0b\x45xplanation\x12\r\n\x05score\x18\x01 \x01(\x01\x12\x10\n\x08\x63hannels\x18\x02 \x03(\t\x12\x41\n\rcontributions\x18\x03 \x03(\x0b\x32*.reverie.v1.Explanation.ContributionsEntry\x12\x35\n\x07signals\x18\x04 \x03(\x0b\x32$.reverie.v1.Explanation.SignalsEntry\x1a\x34\n\x12\x43ontributionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a.\n\x0cSignalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x32\x97\x01\n\rRecallService\x12?\n\x06Recall\x12\x19.reverie.v1.RecallRequest\x1a\x1a.reverie.v1.RecallResponse\x12\x45\n\x08\x46\x65\x65\x64\x62\x61\x63k\x12\x1b.reverie.v1.FeedbackRequest\x1a\x1c.reverie.v1.FeedbackResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17reverie/v1/recall.proto\x12\nreverie.v1\x1a\x17reverie/v1/memory.proto\"\xef\x02\n\rRecallRequest\x12\r\n\x05query\x18\x01 \x01(\t\x12\x0f\n\x07project\x18\x02 \x01(\t\x12(\n\tworkspace\x18\x03 \x01(\x0b\x32\x15.reverie.v1.Workspace\x12\x14\n\x0c\x61ll_projects\x18\x04 \x01(\x08\x12\"\n\x06\x66ilter\x18\x05 \x01(\x0b\x32\x12.reverie.v1.Filter\x12\x12\n\x05limit\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x65\x66\x66ort\x18\x07 \x01(\t\x12\x1a\n\rmin_relevance\x18\x08 \x01(\x01H\x01\x88\x01\x01\x12\x0b\n\x03now\x18\t \x01(\t\x12\n\n\x02tz\x18\n \x01(\t\x12\x0f\n\x07\x65xplain\x18\x0b \x01(\x08\x12\r\n\x05\x61s_of\x18\x0c \x01(\t\x12\x17\n\x0f\x63urrent_session\x18\r \x01(\t\x12\x12\n\nneighbours\x18\x0e \x01(\x05\x12\x18\n\x10include_archived\x18\x0f \x01(\x08\x42\x08\n\x06_limitB\x10\n\x0e_min_relevance\"\xe2\x01\n\x0eRecallResponse\x12\x1d\n\x04hits\x18\x01 \x03(\x0b\x32\x0f.reverie.v1.Hit\x12\x10\n\x08\x64\x65graded\x18\x02 \x03(\t\x12\x38\n\x07timings\x18\x03 \x03(\x0b\x32\'.reverie.v1.RecallResponse.TimingsEntry\x12\r\n\x05shape\x18\x04 \x01(\t\x12&\n\x05times\x18\x05 \x03(\x0b\x32\x17.reverie.v1.TimeReading\x1a.\n\x0cTimingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"S\n\x0bTimeReading\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x12\n\nstart_time\x18\x02 \x01(\t\x12\x10\n\x08\x65nd_time\x18\x03 \x01(\t\x12\x10\n\x08sessions\x18\x04 \x03(\t\"x\n\x0f\x46\x65\x65\x64\x62\x61\x63kRequest\x12\"\n\x03ref\x18\x01 \x01(\x0b\x32\x15.reverie.v1.MemoryRef\x12\r\n\x05query\x18\x02 \x01(\t\x12\x13\n\x06useful\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x04 \x01(\tB\t\n\x07_useful\"\x12\n\x10\x46\x65\x65\x64\x62\x61\x63kResponse\"\xed\x01\n\x03Hit\x12\"\n\x06memory\x18\x01 \x01(\x0b\x32\x12.reverie.v1.Memory\x12\x11\n\trelevance\x18\x02 \x01(\x01\x12\x0f\n\x07snippet\x18\x03 \x01(\t\x12,\n\x0b\x65xplanation\x18\x04 \x01(\x0b\x32\x17.reverie.v1.Explanation\x12\x15\n\rsuperseded_by\x18\x05 \x01(\t\x12\x12\n\nduplicates\x18\x06 \x03(\t\x12\"\n\x06\x62\x65\x66ore\x18\x07 \x03(\x0b\x32\x12.reverie.v1.Memory\x12!\n\x05\x61\x66ter\x18\x08 \x03(\x0b\x32\x12.reverie.v1.Memory\"\x8e\x02\n\x0b\x45xplanation\x12\r\n\x05score\x18\x01 \x01(\x01\x12\x10\n\x08\x63hannels\x18\x02 \x03(\t\x12\x41\n\rcontributions\x18\x03 \x03(\x0b\x32*.reverie.v1.Explanation.ContributionsEntry\x12\x35\n\x07signals\x18\x04 \x03(\x0b\x32$.reverie.v1.Explanation.SignalsEntry\x1a\x34\n\x12\x43ontributionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a.\n\x0cSignalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x32\x97\x01\n\rRecallService\x12?\n\x06Recall\x12\x19.reverie.v1.RecallRequest\x1a\x1a.reverie.v1.RecallResponse\x12\x45\n\x08\x46\x65\x65\x64\x62\x61\x63k\x12\x1b.reverie.v1.FeedbackRequest\x1a\x1c.reverie.v1.FeedbackResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,25 +39,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_EXPLANATION_SIGNALSENTRY']._loaded_options = None
   _globals['_EXPLANATION_SIGNALSENTRY']._serialized_options = b'8\001'
   _globals['_RECALLREQUEST']._serialized_start=65
-  _globals['_RECALLREQUEST']._serialized_end=406
-  _globals['_RECALLRESPONSE']._serialized_start=409
-  _globals['_RECALLRESPONSE']._serialized_end=635
-  _globals['_RECALLRESPONSE_TIMINGSENTRY']._serialized_start=589
-  _globals['_RECALLRESPONSE_TIMINGSENTRY']._serialized_end=635
-  _globals['_TIMEREADING']._serialized_start=637
-  _globals['_TIMEREADING']._serialized_end=720
-  _globals['_FEEDBACKREQUEST']._serialized_start=722
-  _globals['_FEEDBACKREQUEST']._serialized_end=842
-  _globals['_FEEDBACKRESPONSE']._serialized_start=844
-  _globals['_FEEDBACKRESPONSE']._serialized_end=862
-  _globals['_HIT']._serialized_start=865
-  _globals['_HIT']._serialized_end=1102
-  _globals['_EXPLANATION']._serialized_start=1105
-  _globals['_EXPLANATION']._serialized_end=1375
-  _globals['_EXPLANATION_CONTRIBUTIONSENTRY']._serialized_start=1275
-  _globals['_EXPLANATION_CONTRIBUTIONSENTRY']._serialized_end=1327
-  _globals['_EXPLANATION_SIGNALSENTRY']._serialized_start=1329
-  _globals['_EXPLANATION_SIGNALSENTRY']._serialized_end=1375
-  _globals['_RECALLSERVICE']._serialized_start=1378
-  _globals['_RECALLSERVICE']._serialized_end=1529
+  _globals['_RECALLREQUEST']._serialized_end=432
+  _globals['_RECALLRESPONSE']._serialized_start=435
+  _globals['_RECALLRESPONSE']._serialized_end=661
+  _globals['_RECALLRESPONSE_TIMINGSENTRY']._serialized_start=615
+  _globals['_RECALLRESPONSE_TIMINGSENTRY']._serialized_end=661
+  _globals['_TIMEREADING']._serialized_start=663
+  _globals['_TIMEREADING']._serialized_end=746
+  _globals['_FEEDBACKREQUEST']._serialized_start=748
+  _globals['_FEEDBACKREQUEST']._serialized_end=868
+  _globals['_FEEDBACKRESPONSE']._serialized_start=870
+  _globals['_FEEDBACKRESPONSE']._serialized_end=888
+  _globals['_HIT']._serialized_start=891
+  _globals['_HIT']._serialized_end=1128
+  _globals['_EXPLANATION']._serialized_start=1131
+  _globals['_EXPLANATION']._serialized_end=1401
+  _globals['_EXPLANATION_CONTRIBUTIONSENTRY']._serialized_start=1301
+  _globals['_EXPLANATION_CONTRIBUTIONSENTRY']._serialized_end=1353
+  _globals['_EXPLANATION_SIGNALSENTRY']._serialized_start=1355
+  _globals['_EXPLANATION_SIGNALSENTRY']._serialized_end=1401
+  _globals['_RECALLSERVICE']._serialized_start=1404
+  _globals['_RECALLSERVICE']._serialized_end=1555
 # @@protoc_insertion_point(module_scope)

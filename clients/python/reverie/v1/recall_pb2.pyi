@@ -37,6 +37,7 @@ class RecallRequest(_message.Message):
     AS_OF_FIELD_NUMBER: _builtins.int
     CURRENT_SESSION_FIELD_NUMBER: _builtins.int
     NEIGHBOURS_FIELD_NUMBER: _builtins.int
+    INCLUDE_ARCHIVED_FIELD_NUMBER: _builtins.int
     query: _builtins.str
     """Plain text, never syntax. At most 64 KiB, and not blank."""
     project: _builtins.str
@@ -60,6 +61,8 @@ class RecallRequest(_message.Message):
     """The session that the caller is in, which "last time" skips."""
     neighbours: _builtins.int
     """Also return this many turns on either side of each hit, up to 20."""
+    include_archived: _builtins.bool
+    """Search archived memories too."""
     @_builtins.property
     def workspace(self) -> _memory_pb2.Workspace: ...
     @_builtins.property
@@ -83,10 +86,11 @@ class RecallRequest(_message.Message):
         as_of: _builtins.str = ...,
         current_session: _builtins.str = ...,
         neighbours: _builtins.int = ...,
+        include_archived: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "_min_relevance", b"_min_relevance", "filter", b"filter", "limit", b"limit", "min_relevance", b"min_relevance", "workspace", b"workspace"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "_min_relevance", b"_min_relevance", "all_projects", b"all_projects", "as_of", b"as_of", "current_session", b"current_session", "effort", b"effort", "explain", b"explain", "filter", b"filter", "limit", b"limit", "min_relevance", b"min_relevance", "neighbours", b"neighbours", "now", b"now", "project", b"project", "query", b"query", "tz", b"tz", "workspace", b"workspace"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit", b"_limit", "_min_relevance", b"_min_relevance", "all_projects", b"all_projects", "as_of", b"as_of", "current_session", b"current_session", "effort", b"effort", "explain", b"explain", "filter", b"filter", "include_archived", b"include_archived", "limit", b"limit", "min_relevance", b"min_relevance", "neighbours", b"neighbours", "now", b"now", "project", b"project", "query", b"query", "tz", b"tz", "workspace", b"workspace"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
     _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
