@@ -159,6 +159,19 @@ def test_a_revision_above_the_clearance_stays_hidden(plain, agent):
         agent.revert(memory.id, 1)
 
 
+def test_importing_again_neither_copies_nor_revives_what_was_made_private(plain, agent):
+    turns = [{"id": n, "text": f"{MARKER} {n}"} for n in range(2)]
+    ids = [result.id for result in agent.ingest(turns, project="p").results]
+    for each in ids:
+        plain.update(each, sensitivity="private")
+    plain.delete(ids[1], erase=True)
+    assert [result.outcome for result in agent.ingest(turns, project="p").results] == [
+        "duplicate",
+        "rejected",
+    ]
+    assert list(agent.list(project="p")) == []
+
+
 def test_a_project_s_default_sensitivity_holds_for_what_agents_write_there(plain, agent):
     plain.classify_project("hr", "private")
     turn = {"id": 1, "text": "Ana earns more than Ben."}

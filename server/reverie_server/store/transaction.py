@@ -45,6 +45,15 @@ _MOVE_POSITION = update(sessions).where(*_SESSION)
 _REQUEST = select(*requests.c["fingerprint", "outcomes"]).where(
     requests.c.tenant_id == _TENANT, requests.c.digest == bindparam("digest")
 )
+_AMONG: BindParameter[Any] = bindparam("values", expanding=True)
+_CONTENT_KEYS = select(revisions.c.content_key).where(
+    revisions.c.tenant_id == _TENANT, revisions.c.memory_key.in_(_AMONG)
+)
+_BLOBS = {
+    table: select(table).where(table.c.tenant_id == _TENANT, table.c.content_key.in_(_AMONG))
+    for table in (contents, terms, vectors, feedback)
+}
+_OVERWRITE = {table: update(table).where(table.c.id == bindparam("row")) for table in _BLOBS}
 _EXPIRE = delete(requests).where(requests.c.tenant_id == _TENANT, requests.c.time < bindparam("before"))
 
 
@@ -60,6 +69,8 @@ class Transaction(Reader):
         self._buffered: dict[Table, list[dict[str, Any]]] = defaultdict(list)
         self._revised: list[dict[str, Any]] = []
         self._positions: dict[tuple[str, str], int] = {}
+        self._blanked: list[int] = []
+        self._links: dict[tuple[str, str], set[int]] = defaultdict(set)
         self._saved: dict[int, Memory] = {}
 
     def memories(self, keys: Collection[int]) -> dict[int, Memory]:
@@ -72,8 +83,9 @@ class Transaction(Reader):
         return memory and self._saved.get(memory.key, memory)
 
     def linked_to(self, memory: Memory, column: str) -> list[Memory]:
-        self._flush()
-        return super().linked_to(memory, column)
+        stored = {each.key for each in super().linked_to(memory, column)}
+        found = self.memories(stored | self._links[column, memory.id]).values()
+        return [each for each in found if getattr(each, column) == memory.id]
 
     def save(self, memory: Memory, action: str, new_terms: tuple[str, bytes] | None = None) -> None:
         """Stores the next revision, and fills in the memory's keys. `new_terms` comes with new content."""
@@ -120,16 +132,13 @@ class Transaction(Reader):
             self._revised.append(revised | unversioned | {"memory_key": memory.key, "update_time": self.time})
         self._add(revisions, memory_key=memory.key, change_set=self._change_set, action=action, **revised)
         self._saved[memory.key] = memory
+        for column in ("superseded_by", "edits"):
+            if other := getattr(memory, column):
+                self._links[column, other].add(memory.key)
 
     def blank(self, memory: Memory) -> None:
-        """Overwrites the text, terms and vectors of every revision, and the questions voted on."""
-        self._flush()
-        revised = select(revisions.c.content_key).where(
-            revisions.c.tenant_id == self.tenant, revisions.c.memory_key == memory.key
-        )
-        keys = set(self.connection.scalars(revised))
-        for table in (contents, terms, vectors, feedback):
-            self._zero(table, keys)
+        """Overwrites every revision's text, terms and vectors, and the questions voted on, at the commit."""
+        self._blanked.append(memory.key)
         self.log(FEEDBACK, key=memory.key)
 
     def add_vote(self, memory: Memory, query: str, useful: bool) -> None:
@@ -220,6 +229,9 @@ class Transaction(Reader):
 
     def finish(self) -> None:
         self._flush()
+        content_keys = {key for (key,) in self._each(_CONTENT_KEYS, self._blanked)}
+        for table in _BLOBS:
+            self._zero(table, content_keys)
         scope = {"tenant": self.tenant}
         for (project_id, name), position in self._positions.items():
             session = {"of_project": project_id, "of_name": name, "next_position": position}
@@ -239,8 +251,6 @@ class Transaction(Reader):
             self.connection.execute(_INSERTS[table], rows)
         if self._revised:
             self.connection.execute(_REVISE, [row | {"tenant": self.tenant} for row in self._revised])
-        self._buffered.clear()
-        self._revised.clear()
 
     def _take_position(self, project_id: str, session: str) -> int:
         if not session:
@@ -255,20 +265,21 @@ class Transaction(Reader):
         return position
 
     def _replace(self, table: Table, stamp: str, by_content: Mapping[int, bytes]) -> None:
-        self._zero(table, by_content, *([table.c.stamp == stamp] if table is vectors else []))
+        self._zero(table, by_content, stamp if table is vectors else None)
         for content_key, data in by_content.items():
             self._add(table, content_key=content_key, stamp=stamp, **codec.sealed(data))
 
-    def _zero(self, table: Table, content_keys: Collection[int], *conditions: Any) -> None:
+    def _zero(self, table: Table, content_keys: Collection[int], only_stamp: str | None = None) -> None:
         """Keeps each row's length, and so its place. Without its stamp, no query finds the row again."""
-        query = select(table).where(
-            table.c.tenant_id == self.tenant, table.c.content_key.in_(content_keys), *conditions
-        )
-        for row in self.connection.execute(query).all():
-            blank: dict[str, Any] = {"data": bytes(len(row.data))}
+        blanks = []
+        for row in self._each(_BLOBS[table], content_keys):
+            blank: dict[str, Any] = {"row": row.id, "data": bytes(len(row.data))}
             if "stamp" in table.c:
                 blank["stamp"] = "-" * len(row.stamp.encode())
-            self.connection.execute(update(table).where(table.c.id == row.id).values(blank))
+            if only_stamp is None or row.stamp == only_stamp:
+                blanks.append(blank)
+        if blanks:
+            self.connection.execute(_OVERWRITE[table], blanks)
 
     def _add(self, table: Table, **values: Any) -> None:
         self._buffered[table].append(values | {"tenant_id": self.tenant})

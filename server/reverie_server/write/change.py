@@ -31,7 +31,7 @@ class Change:
         review: ReviewRules,
     ) -> None:
         self.transaction, self.principal, self.policy, self.review = transaction, principal, policy, review
-        self.erased: list[str] = []
+        self.erased: set[str] = set()
         self._catalogue = catalogue
 
     def changeable(self, ref: MemoryRef, etag: str = "", *, override: bool = False) -> Memory:
@@ -107,7 +107,7 @@ class Change:
         memory.protected = False
         self.move(memory, ERASED, action)
         self.transaction.blank(memory)
-        self.erased.append(memory.id)
+        self.erased.add(memory.id)
         for proposal in proposals:
             if proposal.state != ERASED:
                 self.erase(proposal)

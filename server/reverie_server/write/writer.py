@@ -50,7 +50,7 @@ class Writer:
                 change = Change(
                     transaction, call.principal, lambda: self._catalogue(tenant), self.policy, self._review
                 )
-                results, erased = work(change), change.erased
+                results, erased = work(change), list(change.erased)
                 if call.request_id:
                     outcomes = [
                         (each.outcome, each.memory.key if each.memory else 0, each.reasons)
@@ -130,7 +130,12 @@ class Writer:
             return [_refusal(item) for item in batch]
 
         def work(change: Change) -> list[Written]:
-            transaction = change.transaction
+            def is_replayed(memory: Memory) -> bool:
+                """Importing again must not undo an erasure, or copy what was made more sensitive since."""
+                is_own = memory.author == call.principal.name
+                return not revive and (memory.state == ERASED or (is_own and memory.content.text in texts))
+
+            transaction, texts = change.transaction, {item.draft.content.text for item in passed}
             project = transaction.project(projects.find_or_create(transaction, call.principal, ref))
             found = transaction.from_sources(
                 project.id, {item.draft.content.source_id for item in passed} - {""}
@@ -138,7 +143,8 @@ class Writer:
             known = one_for_each_source(
                 (source_id, memory)
                 for source_id, memory in found
-                if gates.knows_of(change, project, memory) and memory.state != REJECTED
+                if memory.state != REJECTED
+                and (gates.knows_of(change, project, memory) or is_replayed(memory))
             )
 
             def put(item: Prepared) -> Written:
@@ -202,6 +208,8 @@ def _put_again(change: Change, project: Project, memory: Memory, item: Prepared,
             if memory.state == PENDING:
                 return Written(PENDING, memory, item.reasons + holds.reasons(memory.holds))
             return Written("duplicate", memory, (*item.reasons, "this memory is already stored"))
+    if not gates.knows_of(change, project, memory):
+        return Written("duplicate", memory, ("this memory is already stored",))
     # A recorder may correct its own turns, global or not.
     if memory.state != ERASED and (memory.protected or memory.kind != TURN or memory.author != writer.name):
         writer.require_to_change(memory)
