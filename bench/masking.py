@@ -8,7 +8,8 @@ from pathlib import Path
 from bench import data
 from reverie_base.masking import mask
 
-LABELLED = Path(__file__).with_name("secrets") / "labelled.jsonl"
+# The rules were fitted to the first set, so only the second says how they do on new text.
+LABELLED = [Path(__file__).with_name("secrets") / f"{name}.jsonl" for name in ("development", "test")]
 # Each is repeated to fill the input.
 ADVERSARIAL = {
     "one word": "a",
@@ -30,6 +31,9 @@ ADVERSARIAL = {
     "commands": "mysql curl -u ",
     "logins": "login a:",
     "cookies": "cookie: a=",
+    "accounts": "user a1 log in as sudo is ab12 ",
+    "bare keys": "id " + "aB3" * 8 + " ",
+    "table rows": "user,password\n",
     "prefixes": "sk-eyJ-",
 }
 _MEBIBYTE = 1 << 20
@@ -80,7 +84,7 @@ def labelled_rows(path: Path) -> list[list[str]]:
         if not case["secrets"]:
             unchanged.append(masked == text)
     return [
-        [name, f"{sum(results)} of {len(results)}", f"{sum(results) / len(results):.1%}"]
+        [path.stem, name, f"{sum(results)} of {len(results)}", f"{sum(results) / len(results):.1%}"]
         for name, results in (("secrets masked", caught), ("harmless texts unchanged", unchanged))
         if results
     ]
@@ -96,8 +100,8 @@ def main() -> None:
     header = ["Set", "memories", "altered", "share", "CPU µs per 500 characters"]
     print(markdown(header, altered_rows(arguments.data)))
     print(markdown(["Input", "CPU s, 256 KiB", "CPU s, 1 MiB"], map(adversarial_row, ADVERSARIAL)))
-    if LABELLED.exists():
-        print(markdown(["Model-labelled set", "count", "share"], labelled_rows(LABELLED)))
+    rows = [row for path in LABELLED if path.exists() for row in labelled_rows(path)]
+    print(markdown(["Model-labelled set", "measure", "count", "share"], rows))
 
 
 if __name__ == "__main__":

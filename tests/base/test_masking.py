@@ -142,6 +142,14 @@ def test_a_secret_is_found_after_hostile_text(shape):
     assert mask(masked) == (masked, ())
 
 
+def test_secrets_far_apart_in_a_long_text_are_masked_in_one_call():
+    filler = "Nothing to see here. " * 300
+    masked, _ = mask(filler.join(["password=hunter2 ", "pw: hunter3 ", "密码是hunter4"]))
+    assert masked == filler.join(
+        ["password=[masked password] ", "pw: [masked password] ", "密码是[masked password]"]
+    )
+
+
 def test_the_benchmark_counts_a_leftover_piece_as_a_leak():
     text, secret = "production: production-4f9a2c71", "production-4f9a2c71"
     assert is_masked(secret, text, "production: [masked password]")

@@ -118,6 +118,163 @@ variable "db_password" {↵  default = "⟦hunter2⟧"↵}
 密钥是⟦<h32>⟧请保管好
 高德的key是⟦<h32>⟧
 令牌：⟦<a32>⟧
+If sudo prompts you, type ⟦maple7river⟧ and go on.
+When ssh asks, enter ⟦maple7river⟧
+sudo 的时候输入⟦wang0312qq⟧就行
+The archive is encrypted with ⟦reports_Owl4⟧, extract it.
+unlock the keystore with ⟦maple7river⟧
+压缩包用⟦maple7river⟧解压
+⟦Qw#site5521⟧ 这个是后台的密码
+⟦maple7river⟧ <- that's the db password
+It wants an app password, so I made one: ⟦<z4> <z4> <z4> <z4>⟧
+session({ secret: '⟦amber kite sings four songs⟧', resave: false })
+Log in with username qa and password ⟦Oak-5512-mu⟧ then open it
+Test account: ann@example.com / ⟦Cedar#Lane42⟧. Use it.
+staging is ann@example.com:⟦maple7river⟧
+ssh root@10.0.0.5 ⟦Cedar#Lane42⟧
+服务器 10.0.0.5 root ⟦Cedar#Lane42⟧
+测试号 13800000000 / ⟦abc123456⟧
+用户名密码分别是 ann 和 ⟦maple7river⟧
+Grafana login is viewer/⟦maple7river⟧
+sign in as ann with ⟦maple7river⟧
+user ann, pass ⟦maple7river⟧
+u: ann p: ⟦maple7river⟧
+username/password: ann / ⟦maple7river⟧
+try ⟦Cedar#Lane42⟧ instead
+cannot parse 'mysql+pymysql//etl:⟦Lark!9912x⟧@db.example.net/dw'
+wandb login ⟦<h40>⟧ && python train.py
+cargo login ⟦<a35>⟧
+ngrok config add-authtoken ⟦<a27>_<a21>⟧
+nuget push a.nupkg -k ⟦<l46>⟧ -s nuget.org
+obsutil config -i=⟦<U20>⟧ -k=⟦<a40>⟧
+twilio(process.env.SID, '⟦<h32>⟧')
+new Client('⟦<a32>⟧')
+algoliasearch('APP', '⟦<h32>⟧')
+For Datadog use ⟦<h32>⟧
+Cloudflare: ⟦<a40>⟧
+高德用这个⟦<h32>⟧
+智谱的 ⟦<h32>.<a16>⟧
+here you go ⟦<a40>⟧
+The request with ⟦<a36>⟧ gives 401
+https://mainnet.infura.io/v3/⟦<h32>⟧
+https://eth-mainnet.g.alchemy.com/v2/⟦<a32>⟧
+https://api.map.baidu.com/geocoding/v3/?ak=⟦<a32>⟧&output=json
+https://hooks.example.com/webhook/⟦<a32>⟧
+https://sctapi.ftqq.com/⟦SCT<d6><a24>⟧.send
+加签用⟦SEC<h64>⟧
+⟦re_<a8>_<a24>⟧
+⟦bce-v3/ALTAK-<a21>/<h40>⟧
+The token is ⟦<h8>-<h4>-<h4>-<h4>-<h12>⟧
+Rotated the API key. The new value is ⟦<h32>⟧
+my key ⟦<h40>⟧ stopped working
+The API key I got from their dashboard this morning, ⟦<h64>⟧, fails
+⟦<h32>⟧ is my key
+⟦<h32>⟧ 这是 key
+The PIN for the card is ⟦482913⟧
+The door code is ⟦4821⟧
+the unlock code for the test phone is ⟦482913⟧
+2FA backup codes: ⟦<d4>-<d4>⟧, ⟦<d4>-<d4>⟧
+recovery code ⟦<l5>-<l5>⟧
+TOTP seed is ⟦JBSW<U12>⟧
+PIN 是 ⟦482913⟧
+解锁码是⟦482913⟧
+license key: ⟦<U5>-<U5>-<U5>-<U5>⟧
+the passphrase for my ssh key is ⟦amber kite over the hill⟧
+passphrase is ⟦amber-kite-river-stone⟧ if it asks
+The password is ⟦sunflower⟧ on staging
+the password on the router is ⟦bluewhale⟧ I think
+密码我改成⟦bluewhale⟧了
+密码还是那个 ⟦maple7river⟧
+数据库的密码忘了说了。⟦maple7river⟧
+What's the password?↵⟦maple7river⟧
+The password changed. Now it's ⟦maple7river⟧
+p/w ⟦maple7river⟧
+pasword is ⟦maple7river⟧
+mima: ⟦maple7river⟧
+CREATE USER app IDENTIFIED BY ⟦Maple7river⟧ DEFAULT TABLESPACE users
+CREATE LOGIN app WITH PASSWORD = N'⟦maple7river⟧';
+SET PASSWORD FOR 'app'@'%' = '⟦maple7river⟧';
+INSERT INTO users (name, password) VALUES ('ann', '⟦maple7river⟧');
+<property name="password">⟦maple7river⟧</property>
+<password><![CDATA[⟦maple7river⟧]]></password>
+<key>APIKey</key>↵<string>⟦<a24>⟧</string>
+<password>↵  ⟦maple7river⟧↵</password>
+machine example.com↵  login ann↵  password ⟦bluewhale⟧
+db.example.com:6432:app:ann:⟦maple7river⟧
+*:*:*:ann:⟦bluewhale⟧
+kind: Secret↵data:↵  dsn: ⟦<a30>==⟧
+kubectl create secret generic db --from-literal=db=⟦maple7river⟧
+gh secret set DEPLOY --body "⟦maple7river⟧"
+echo -n '⟦maple7river⟧' | base64
+echo "⟦maple7river⟧" | docker secret create db -
+aws ssm put-parameter --name /db --type SecureString --value ⟦maple7river⟧
+AUTH ⟦maple7river⟧
+keytool -list -storepass ⟦bluewhale⟧
+ssh-keygen -t ed25519 -N '⟦amber kite river⟧'
+openssl enc -aes-256-cbc -k ⟦maple7river⟧
+influx -u ann -p ⟦maple7river⟧
+ipmitool -H box -U admin -P ⟦maple7river⟧
+lftp -u ann,⟦maple7river⟧ box
+mc alias set s3 http://box:9000 admin ⟦maple7river⟧
+unrar x -p⟦maple7river⟧ a.rar
+wpa_passphrase Home ⟦maple7river⟧
+WiFi.begin("Home", "⟦maple7river⟧");
+The wifi is Home / ⟦maple7river⟧
+ssh.connect(host, 22, "root", "⟦maple7river⟧")
+new PDO($dsn, 'root', '⟦maple7river⟧');
+db.auth("admin", "⟦maple7river⟧")
+page.fill('#password', '⟦maple7river⟧')
+page.getByLabel('Password').fill('⟦maple7river⟧')
+login("ann", "⟦maple7river⟧")
+bcrypt.hash("⟦maple7river⟧", 10)
+Fernet(b'⟦<u43>=⟧')
+SALT=⟦<a24>⟧
+const ACCESS = "⟦<a40>⟧"
+user,password↵ann,⟦maple7river⟧
+| host | user | password |↵|---|---|---|↵| db1 | ann | ⟦maple7river⟧ |
+enable secret ⟦Maple7river⟧
+snmpwalk -v2c -c ⟦maple7river⟧ box
+otpauth://totp/a?secret=⟦<U16>⟧
+password⇥⟦maple7river⟧
+the box wants a login, it's deploy and ⟦Fern88gate⟧
+I set it to ⟦Fern88gate⟧ but the password prompt rejects it
+Access denied for user 'app' even though I typed ⟦Fern88gate⟧
+DB creds are app / ⟦fern88gate⟧ on port 5432
+creds for jenkins: ci, ⟦fern88gate⟧
+username is ann, ⟦fern88gate⟧ for the password
+The PDF opens with ⟦Fern88gate⟧
+pass is ⟦fern88gate⟧
+keystore pass ⟦ferngate22⟧, alias upload
+The vault unseal key is ⟦<b43>=⟧
+Here's the signing secret for the webhook in staging: ⟦<h64>⟧
+The secret we use for JWTs is ⟦night-owl-4821⟧
+账号 ann，⟦Fern88gate⟧，你登一下
+root的是⟦Fern88gate⟧
+WiFi是⟦fern88gate⟧
+redis 的 auth 是 ⟦fern88gate⟧
+密码和之前一样，⟦fern88gate⟧
+appsecret：⟦<h32>⟧
+商户key ⟦<U32>⟧
+the sim pin's ⟦4821⟧
+PIN ⟦4821⟧ unlocks the test iPad
+yubikey PIN, ⟦482913⟧
+headers = {"X-Custom": "⟦<a40>⟧"}
+export HONEYCOMB=⟦<a22>⟧
+sonar-scanner -Dsonar.login=⟦<h40>⟧
+vault login ⟦<a24>⟧
+kubeadm join box:6443 --token ⟦<l6>.<l16>⟧
+curl -u ⟦<a32>⟧: https://api.example.com
+https://⟦<h32>⟧@o1.ingest.sentry.io/12
+ftp.login('ann', '⟦ferngate⟧')
+nmcli dev wifi connect Home password ⟦ferngate⟧
+Credentials("ann", "⟦fern88gate⟧", "corp")
+conn = connect("host=db user=app password=⟦ferngate⟧ dbname=app")
+db.createUser({user: "app", pwd: "⟦ferngate⟧"})
+ansible_become_pass: ⟦ferngate⟧
+ACL SETUSER app on >⟦fern88gate⟧ ~*
+kind: Secret↵stringData:↵  username: deploy2024↵  smtp: ⟦fern88gate⟧
+⟦oy2<l43>⟧
+use ⟦acme_pat_<a32>⟧
 """
 
 HARMLESS = r"""
@@ -202,8 +359,44 @@ Monthly pass: $120
 密码：请联系管理员
 密码保存在 Vault 里
 密钥是AES-256加密的
+gpg: using RSA key <d20>ABCDEF<d14>
+It lives at arn:aws:secretsmanager:eu-west-1:123456789012:secret:prod/api/db-Xk3fQa, read it.
+The Stripe customer is cus_<a24> and the charge ch_<a24>.
+The Datadog trace id is <h32>.
+Sentry event <h32> shows the crash.
+The Stripe fix is in <h40>.
+https://docs.google.com/document/d/<a44>/edit
+The spreadsheet is <a44>
+nonce="<a32>"
+The build id is <a24>.
+h1:<b43>=
+data:image/png;base64,<a60>
+use AbstractSingletonProxyFactoryBean2Impl here
+npm i React@18 lodash@4.17.21 Vue@3
+see Acme/App#1234 and Issue#1234
+ssh root@10.0.0.5 -p 2222
+ssh root@10.0.0.5 python3
+If sudo prompts you, type yes.
+sudo apt install python3 libssl3
+The disk is encrypted with AES-256 or LUKS2.
+It is protected with OAuth2.
+The zip code is 94110 and the exit code is 1234.
+docker run -u 1000 -p 8080:80 nginx
+scp a ann@example.com:backup2024
+login(user, "password")
+kind: Secret↵metadata:↵  name: db-creds-2024
+| name | password |↵|---|---|↵| ann | required |
+The login page uses oauth2/v2beta1
+get_user("<h32>")
+mysql -u root -p inventory_2024 < dump.sql
+https://example.com/rooms?gclid=<a40>
+Here is a secret: "busy people hate long letters"
+The login code moved to Base64Encoder and html2text.
+My login is ann1990, and I forgot the password.
+from keys import (↵    MIN_HMAC_KEY_BYTES,↵    sign_v4_request,↵)
+kind: ConfigMap↵data:↵  region: europe-west4↵---↵kind: Secret
 """
 
 
 def cases(listing):
-    return [line.replace("↵", "\n") for line in listing.strip().splitlines()]
+    return [line.replace("↵", "\n").replace("⇥", "\t") for line in listing.strip().splitlines()]

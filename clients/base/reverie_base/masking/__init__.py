@@ -6,7 +6,7 @@ for it. Time is linear in the text: a pattern either consumes what it scans or s
 
 from collections.abc import Iterator
 
-from reverie_base.masking import named, private_keys, protocols, vendors
+from reverie_base.masking import kubernetes, logins, named, private_keys, protocols, tables, unnamed, vendors
 from reverie_base.masking.patterns import HIDDEN, Span, compiled, lowered
 
 __all__ = ["mask", "mask_field"]
@@ -19,8 +19,8 @@ _MOST_PASSES = 6
 def mask(text: str) -> tuple[str, tuple[str, ...]]:
     """The text without its secrets, and the distinct sorts of secret that it held."""
     sorts: list[str] = []
-    for _ in range(_MOST_PASSES):
-        spans = _merged(_find(text))
+    for number in range(_MOST_PASSES):
+        spans = _merged(_find(text, is_repeat=number > 0))
         if not spans:
             break
         text = _replaced(text, spans)
@@ -40,7 +40,7 @@ def mask_field(name: str, value: str) -> tuple[str, tuple[str, ...]]:
     return masked, sorts
 
 
-def _find(text: str) -> Iterator[Span]:
+def _find(text: str, *, is_repeat: bool) -> Iterator[Span]:
     """Spans from the finder that names sorts most exactly to the one that names them least."""
     if "[masked " in text:
         # A marker's own words, such as "password", must not count as context.
@@ -49,7 +49,11 @@ def _find(text: str) -> Iterator[Span]:
     yield from private_keys.find(text, lower)
     yield from vendors.find(text)
     yield from protocols.find(text, lower)
-    yield from named.find(text, lower)
+    yield from named.find(text, lower, is_repeat=is_repeat)
+    yield from tables.find(text, lower)
+    yield from kubernetes.find(text)
+    yield from logins.find(text, lower)
+    yield from unnamed.find(text)
 
 
 def _merged(spans: Iterator[Span]) -> list[Span]:

@@ -17,6 +17,7 @@ from reverie_base.masking.vocabulary import COMMON_WORDS
 
 _PUBLIC = r"ssh-[a-z\d]+ |ecdsa-|pk_(?:live|test)_|AAAA[BCE]\w{3}a|-----BEGIN|sha\d{1,3}[:-]|SHA256:"
 _IDENTIFIER = r"[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+|[A-Z]\w*(?:Str|String|Key|Type|Field|Password|Secret)"
+_ARN = r"arn:aws[\w:-]*$"
 _QUOTE_AHEAD = r"""(?=[bfru@]?\\?["'`])"""
 _JOINT = "|".join(
     (
@@ -27,7 +28,8 @@ _JOINT = "|".join(
         r"""(?:\\?["'`]\]?|\*\*|\])?[ \t]{0,40}(?P<sign>=>|:=|[!=]==?|\?=|::(?= )|[:=：＝])"""
         r"(?:\*\*)?[ \t]{0,40}(?:[|>]-?\n {1,20}|(?:\[\]byte|Secret[A-Za-z]{0,6})?[(\[](?=[\"']))?",
         r'"? \{[^{}]{0,200}?\bdefault += ',  # a Terraform variable
-        r">(?=[^<\n]{1,200}</)",
+        r"""["']?>(?:<!\[CDATA\[|\s{0,20}(?=[^<\n]{1,200}+\s{0,20}</))""",
+        r"\t",
         # setPassword("value"), define("NAME", "value"), and a default for a missing variable
         rf"""(?P<call>(?:\.assign|\.equals)?\(| (?="[^"\n]{{1,200}}";)|"""
         rf"""["'], ?(?:default=)?|["']?[)\]]? (?:\|\||\?\?|or) ){_QUOTE_AHEAD}""",
@@ -50,23 +52,32 @@ def value_after(text: str, start: int, end: int, need: int) -> Literal | None:
         position = space.end()
     else:
         return None
+    if text.endswith("CDATA[", 0, position) and (data := compiled(r"[^\]]{1,200}").match(text, position)):
+        return (*data.span(), True) if is_secret(data[0], need, name) else None
     literal = literals.read(text, position)
-    if not literal:
+    if not literal or (
+        text.endswith(":", 0, start) and compiled(_ARN).search(text, max(0, start - 80), start)
+    ):
         return None
     value = text[literal[0] : literal[1]]
     if literal[2]:
-        if name == "secret" and joint and joint["sign"] and value.count(" ") < 3:  # code, not a saying
+        if name == "secret" and joint and joint["sign"] and not _is_saying(text, start, value):
             need = ANY_VALUE
         return literal if is_secret(value, need, name) else None
+    is_odd = looks_like_password(value)
+    if not is_odd and (
+        need == UNWORDLIKE_VALUE or not _is_word_in_settings(text, name, text[end:position], literal)
+    ):
+        return None
     if not is_secret(value, need, name) or is_common(value):
         return None
     if is_code(value) and ("(" in value or "[" in value or not looks_random(value)):
         return None
-    if looks_like_password(value):
+    if is_odd:
         is_compared = bool(joint and joint["sign"] in ("==", "!=", "===", "!=="))
         is_argument = text.startswith((",", ")"), literal[1]) or text.startswith(" = ", end)
         return None if _is_variable(value) and (is_compared or is_argument) else literal
-    return literal if _is_word_in_settings(text, name, text[end:position], literal) else None
+    return literal
 
 
 def is_secret(value: str, need: int, name: str = "") -> bool:
@@ -74,6 +85,8 @@ def is_secret(value: str, need: int, name: str = "") -> bool:
     if len(value) < 3 or value.lower() == name.lower():
         return False
     if need == RANDOM_VALUE and (len(value) < 12 or " " in value or not looks_random(value)):
+        return False
+    if need == UNWORDLIKE_VALUE and not looks_like_password(value):
         return False
     if len(value) < 8 and name.lower().endswith("token"):
         return False
@@ -86,14 +99,21 @@ def is_secret(value: str, need: int, name: str = "") -> bool:
         return not (is_constant or value[0] == " " or value.lower() in COMMON_WORDS)
     if need == RANDOM_VALUE:
         return not _is_id(value, name)
-    return looks_like_password(value) and not is_common(value)
+    return not is_common(value)
+
+
+def _is_saying(text: str, start: int, value: str) -> bool:
+    """Whether the words after "secret:" are confided in a sentence, not set in code."""
+    in_sentence = compiled(r"[A-Za-z] $").search(text, max(0, start - 2), start)
+    return value.count(" ") >= 3 and bool(in_sentence or not value.islower())
 
 
 def _is_id(value: str, name: str) -> bool:
     """A UUID, or a path of parts such as `user:42:cart`, under a name that could be a table's or a map's."""
     is_plain_name = name.lower() in ("key", "session") or name.lower().endswith("id")
     is_uuid = compiled(r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}").fullmatch(value)
-    return is_plain_name and bool(is_uuid or compiled(r"[a-z]{3,}[:/]").match(value))
+    is_fingerprint = compiled(r"[\dA-F]{40}|[\dA-F]{16}").fullmatch(value)
+    return is_plain_name and bool(is_uuid or is_fingerprint or compiled(r"[a-z]{3,}[:/]").match(value))
 
 
 def _takes_argument(text: str, start: int, name: str) -> bool:

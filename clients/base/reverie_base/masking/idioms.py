@@ -7,7 +7,7 @@ from reverie_base.masking.assignments import is_secret
 from reverie_base.masking.literals import Literal
 from reverie_base.masking.names import RANDOM_VALUE, UNWORDLIKE_VALUE
 from reverie_base.masking.patterns import HIDDEN, compiled
-from reverie_base.masking.values import is_code, is_mixed, is_unlike_name
+from reverie_base.masking.values import is_code, is_common, is_mixed, is_unlike_name
 from reverie_base.masking.vocabulary import HASH_OR_ID
 
 _PAIR = r"[\w.@-]{1,60}(?: ?/ ?|:)(?!/)"
@@ -15,10 +15,13 @@ _PAIR = r"[\w.@-]{1,60}(?: ?/ ?|:)(?!/)"
 
 def value_before(text: str, start: int, need: int) -> Literal | None:
     """The secret in "hunter2 is the password", "use hunter2 as its password" or `"hunter2" == password`."""
+    if text[start - 1 : start].isascii() and not text.endswith((" ", "="), 0, start):
+        return None
     reach = max(0, start - 60)
     link = compiled(
-        r"(?: (?:is|was|as|for) (?:the|my|our|your|its|a)(?: [\w-]{1,20}){0,2} | ?[!=]==? ?"
-        r"| ?(?:就?是|作为|当作?|做)[\u4e00-\u9fff]{0,8})$"
+        r"(?: (?:is|was|as|for|(?:<-|-|—) (?:that's|that is|this is)|<-) (?:the|my|our|your|its|a)"
+        r"(?: [\w-]{1,20}){0,2} | ?[!=]==? ?"
+        r"|[ ，]?(?:[这那]个?)?(?:就?是|作为|当作?|做)(?:[\u4e00-\u9fff]{0,8}| ?\w{1,16} ?的?) ?)$"
     ).search(text, reach, start)
     if not link:
         return None
@@ -51,6 +54,8 @@ def successor(text: str, end: int) -> Literal | None:
 
 def token_nearby(text: str, end: int, limit: int) -> Literal | None:
     """A long random word soon after the name, however the sentence runs. Hashes and ids are exempt."""
+    if not compiled(r"[\w+/-]{24}").search(text, end, limit + 24):
+        return None
     word = compiled(r"(?<![\w./+:=@#-])[A-Za-z0-9][\w+/-]{23,}+=*(?![(@]|\.\w)").search(
         text, end, limit + 200
     )
@@ -66,6 +71,21 @@ def token_nearby(text: str, end: int, limit: int) -> Literal | None:
         and is_secret(word[0], RANDOM_VALUE)
     )
     return literals.read(text, word.start()) if is_token else None
+
+
+def app_passwords(text: str) -> Iterator[Literal]:
+    """The four groups of four letters that Google and others issue."""
+    lead = r"(?i:app(?:lication)?[ _-](?:specific )?password|专用密码)[^\n]{0,80}?"
+    for match in compiled(lead + r"\b([a-z]{4}([ -])[a-z]{4}\2[a-z]{4}\2[a-z]{4})\b").finditer(text):
+        if not any(map(is_common, match[1].split(match[2]))):
+            yield *match.span(1), True
+
+
+def listed_after(text: str, end: int) -> Iterator[Literal]:
+    """The rest of a list of backup codes."""
+    while code := compiled(r",?\s{1,4}((?=[a-zA-Z-]{0,9}\d)\w{4,6}-?\w{4,6})\b").match(text, end):
+        end = code.end()
+        yield *code.span(1), True
 
 
 def seed_phrases(text: str) -> Iterator[Literal]:

@@ -1,19 +1,23 @@
 """Secrets known by a name beside them, such as `DB_PASSWORD`, "the API key" or 密码."""
 
+import re
 from collections.abc import Iterator
 
 from reverie_base.masking import assignments, idioms, literals, names, prose
-from reverie_base.masking.patterns import Span, compiled
+from reverie_base.masking.patterns import HIDDEN, Span, compiled
 from reverie_base.masking.values import looks_random
 
 _NAME = rf"({names.STEM})(?:(?<![^a-z])[\wñ-]*+)?"
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_-"
+_LOGIN_MARKS = ("login", "log in", "logged in", "sign in", "cred", "账", "登录", "admin /", "root /")
 _LONGEST_NAME = 80
+# No rule reads farther than this from a name.
+_FARTHEST = 1000
 
 
-def find(text: str, lower: str) -> Iterator[Span]:
+def find(text: str, lower: str, *, is_repeat: bool) -> Iterator[Span]:
     masked_to = 0
-    for match in compiled(_NAME).finditer(lower):
+    for match in _names_near_masks(lower) if is_repeat else compiled(_NAME).finditer(lower):
         if match.start() < masked_to or len(match[0]) > _LONGEST_NAME:
             continue
         start, end = match.span()
@@ -39,19 +43,35 @@ def find(text: str, lower: str) -> Iterator[Span]:
         if literal:
             start, masked_to = literals.whole(text, literal)
             yield start, masked_to, sort
+            if match[0] == "codes":
+                for code_start, masked_to, _ in idioms.listed_after(text, literal[1]):
+                    yield code_start, masked_to, sort
             if successor := idioms.successor(text, masked_to):
                 yield *literals.whole(text, successor), sort
-    if any(
-        mark in lower
-        for mark in ("login", "log in", "logged in", "sign in", "cred", "账", "登录", "admin /", "root /")
-    ):
+    if ("/" in lower or ":" in lower) and any(mark in lower for mark in _LOGIN_MARKS):
         yield from ((start, end, "password") for start, end, _ in idioms.logins(text))
+    if ("password" in lower and "app" in lower) or "专用密码" in lower:
+        yield from ((start, end, "password") for start, end, _ in idioms.app_passwords(text))
     if " phrase" in lower or "mnemonic" in lower or "助记词" in lower:
         yield from ((start, end, "seed phrase") for start, end, _ in idioms.seed_phrases(text))
 
 
+def _names_near_masks(lower: str) -> Iterator[re.Match[str]]:
+    """The names that a further pass could judge differently."""
+    position = 0
+    while (first := lower.find(HIDDEN, position)) >= 0:
+        last = first
+        while (further := lower.rfind(HIDDEN, last + 1, last + 3 * _FARTHEST)) >= 0:
+            last = further
+        position = last + _FARTHEST
+        yield from compiled(_NAME).finditer(lower, max(0, first - _FARTHEST), position)
+
+
 def _is_within_base64(text: str, position: int) -> bool:
     """Encoded data spells "pw" or "key" by chance."""
+    around = text[max(0, position - 16) : position + 1], text[position : position + 16]
+    if not any(side.replace("+", "a").replace("/", "a").isalnum() for side in around):
+        return False
     run = compiled(r"[A-Za-z\d+/]{32,}").search(text, max(0, position - 31), position + 32)
     return bool(run and run.start() <= position < run.end() and looks_random(run[0]))
 

@@ -9,20 +9,28 @@ ANY_VALUE, UNWORDLIKE_VALUE, RANDOM_VALUE = range(3)
 Meaning = tuple[str, int]  # the sort, and one of the above
 
 CHINESE: dict[str, Meaning] = {
-    **dict.fromkeys(("密码", "密碼", "口令", "pin码", "提取码", "授权码"), ("password", ANY_VALUE)),
+    **dict.fromkeys(
+        ("密码", "密碼", "口令", "pin码", "提取码", "授权码", "解锁码", "恢复码", "激活码", "暗号"),
+        ("password", ANY_VALUE),
+    ),
     **dict.fromkeys(("密钥", "秘钥", "密鑰", "金鑰", "私钥"), ("secret", UNWORDLIKE_VALUE)),
     **dict.fromkeys(("令牌", "凭证", "凭据"), ("token", RANDOM_VALUE)),
 }
 # A pattern for the part that every such name has. Short stems must not go on as another word.
 STEM = (
-    "|".join(CHINESE) + r"|pass|pw|psk|pin(?![abd-z])|secret|token|key|cred|auth|contrase|sess|sk\b(?<!\wsk)"
-)
+    r"p(?:as[sw]|w|sk|in(?![abd-z])|/w)|s(?:e(?:cret|ss|ed)|k\b(?<!\wsk))|token|key|auth|mima|c(?:red|ontrase"
+    r"|ode(?:(?<=(?:door|gate|lock) code)|(?<=alarm code)|(?<=(?:access|backup) code)|(?<=recovery code)))|"
+) + "|".join(CHINESE)
 
 _PASSWORD = (
-    r"(?:password|passwd|passphrase|passcode|contrase(?:na)?|pwd)s?$|^(?:db|key|store|require|ssh|user)pass$"
+    r"(?:pass?word|passw(?:or|rod|rd|d)|passphrase|passcode|contrase(?:na)?|pwd)s?$"
+    r"|^(?:db|key|store|require|ssh|user)pass$"
 )
-_SHORT_FOR_PASSWORD = words("pass pw psk pin pincode rootpw bindpw masterauth")
-_ACCOUNTS = words("admin database db ftp mail mysql redis root smtp ssh sudo user wifi")
+_SHORT_FOR_PASSWORD = words("pass pw mima psk pin pincode rootpw bindpw masterauth")
+_ACCOUNTS = words(
+    "admin become database db ftp keystore login mail mysql pg proxy redis root smtp ssh sudo user vpn wifi"
+)
+_CODES = words("access alarm backup door gate lock recovery unlock")
 _SECRET_KEYS = words("""
     access account admin aes api app application auth client consumer database db decryption deploy developer
     encrypt encryption hmac jwt licence license master priv private secret service shared sign signing
@@ -64,6 +72,12 @@ def meaning(name: str, word_before: str = "") -> Meaning | None:
         return ("password", UNWORDLIKE_VALUE) if name == "PWD" else None
     if "".join(parts).endswith(("secretid", "sessionid", "sessid", "sessdata", "authsalt")):
         return "token", RANDOM_VALUE
+    if name.lower() in ("code", "codes"):  # the stem is found only after "door", "recovery" and the like
+        return ("password", UNWORDLIKE_VALUE) if word_before in _CODES else None
+    if name.lower() == "p/w":
+        return "password", ANY_VALUE
+    if parts[-1] == "seed" and {"totp", "otp", "mfa", "2fa"} & {word_before, parts[0]}:
+        return "secret", UNWORDLIKE_VALUE
     if name in ("SK", "sk"):  # the usual short form in Chinese, beside AK
         return "secret", RANDOM_VALUE
     for position in reversed(range(len(parts))):

@@ -24,8 +24,43 @@ _PASSWORDS = (
     # The last "@" ends the password: people seldom escape one inside it.
     ("://", r"""://[^\s:/?#"'<>\[\]]{0,100}:(?!\d{1,5}[/?#,])([^\s"`\x80-\uffff/]{1,200})@(?=[\w\[$<{/%])"""),
     ("://", r"""://[\w.-]{1,60}:(?!\d{1,5}/)([\w+=-]{1,60}/[\w+=/-]{1,60})@\w"""),
+    (
+        "//",
+        r"\w:?/{1,2}[\w.-]{1,60}:(?<!://)(?=[^\s@/]{0,60}\d)([^\s@/:\"]{6,60})@"
+        r"(?!sha\d)[a-z][\w-]{0,60}[.:/]",
+    ),
+    ("wpa_passphrase", rf"wpa_passphrase (?:{_QUOTED}|[\w-]{{1,40}}) (?=['\"]|\S{{0,40}}\d){_ARGUMENT}"),
     ("@tcp(", r"\w:([^\s:]{1,100})@tcp\("),
     ("oracle: sqlplus", r"(?:jdbc:oracle:\w{1,8}:|sqlplus (?:-\w )?)\w{1,60}/([^\s@]{1,100})"),
+    ("rabbitmqctl", rf"rabbitmqctl (?:add_user|change_password) \S{{1,60}} {_ARGUMENT}"),
+    ("/add", rf"net user \S{{1,60}} {_ARGUMENT} /add"),
+    ("securestring", rf"(?i:ConvertTo-SecureString (?:-String )?)({_QUOTED})"),
+    (
+        "connect",
+        rf"""(?:getConnection|mysqli?_connect)\([^,\n]{{1,200}}, ?["'][\w.-]{{1,60}}["'], ?({_QUOTED})""",
+    ),
+    ("jwt.", rf"jwt\.(?:sign|verify|encode|decode)\((?:\w{{1,40}}|\{{[^{{}}]{{0,200}}\}}), ?({_QUOTED})"),
+    ("pass:", rf"-pass(?:in|out|word)? +pass:{_ARGUMENT}"),
+    ("chpasswd", r"""\w:([^\s'":]{1,100})['"]? ?\| ?(?:sudo )?chpasswd"""),
+    (
+        "identified",
+        rf"(?i:identified (?:with \w{{1,40}} )?by) +({_QUOTED}|[\w#$]{{0,40}}\d[\w#$]{{0,40}}(?=;))",
+    ),
+    (
+        "auth login( credential",
+        r"""(?i:auth ?= ?|BasicAuth|\.login|Credentials?)\( ?(?:['"][^'"\n]{1,100}['"]|\w{1,40}), ?"""
+        rf"({_QUOTED}) ?\)",
+    ),
+    # .pgpass
+    (
+        "432: :543 :*:",
+        r"(?m)(?:^|[ \"'])[\w.*-]{1,100}+:(?:\d{1,2}432|543\d"
+        r"|\*):[\w*-]{1,60}:[\w-]{1,60}:([^\s\"']+)(?<!\*)",
+    ),
+)
+# The same for commands with a flag, which most texts lack.
+_AFTER_FLAGS = (
+    ("ssh-keygen", rf"ssh-keygen{_ARGUMENTS}\s-[NP] +({_QUOTED})"),
     ("mysql mariadb", rf"\b(?:mysql|mariadb)[a-z-]{{0,12}} (?:{_ARGUMENTS}\s)?-p(?!\d+:\d){_ARGUMENT}"),
     ("sshpass", rf"sshpass +-p ?{_ARGUMENT}"),
     ("redis-cli", rf"redis-cli{_ARGUMENTS}\s-a +{_ARGUMENT}"),
@@ -48,29 +83,9 @@ _PASSWORDS = (
         r"""[^\s:'"]{0,100}:([^\s'"`\x80-\uffff]+)""",
     ),
     ("mysql", rf"\bmysql {_ARGUMENTS}-p (?=\S{{0,40}}[!@#%]){_ARGUMENT}"),
-    ("rabbitmqctl", rf"rabbitmqctl (?:add_user|change_password) \S{{1,60}} {_ARGUMENT}"),
-    ("7z", rf"\b7za? {_ARGUMENTS}\s-p{_ARGUMENT}"),
+    ("7z rar", rf"\b(?:7za?|(?:un)?rar) {_ARGUMENTS}\s-p{_ARGUMENT}"),
     ("smbclient", rf"smbclient{_ARGUMENTS}-U ?[^\s%]{{1,60}}%{_ARGUMENT}"),
-    ("/add", rf"net user \S{{1,60}} {_ARGUMENT} /add"),
-    ("securestring", rf"(?i:ConvertTo-SecureString (?:-String )?)({_QUOTED})"),
-    (
-        "connect",
-        rf"""(?:getConnection|mysqli?_connect)\([^,\n]{{1,200}}, ?["'][\w.-]{{1,60}}["'], ?({_QUOTED})""",
-    ),
-    ("jwt.", rf"jwt\.(?:sign|verify|encode|decode)\((?:\w{{1,40}}|\{{[^{{}}]{{0,200}}\}}), ?({_QUOTED})"),
-    ("pass:", rf"-pass(?:in|out|word)? +pass:{_ARGUMENT}"),
-    ("chpasswd", r"""\w:([^\s'":]{1,100})['"]? ?\| ?(?:sudo )?chpasswd"""),
     ("-stdin sudo", rf"echo +(?:-n +)?{_ARGUMENT} ?\| ?(?:sudo -S|{_ARGUMENTS}--(?:password-)?stdin)"),
-    (
-        "identified",
-        rf"(?i:identified (?:with \w{{1,40}} )?by) +({_QUOTED}|[\w#$]{{0,40}}\d[\w#$]{{0,40}}(?=;))",
-    ),
-    (
-        "auth login( credential",
-        r"""(?i:auth ?= ?|BasicAuth|\.login|Credentials?)\( ?(?:['"][^'"\n]{1,100}['"]|\w{1,40}), ?"""
-        rf"({_QUOTED}) ?\)",
-    ),
-    (":5432:", r"(?m)(?:^|[ \"'])[\w.*-]{1,100}:5432:[\w*-]{1,60}:[\w-]{1,60}:([^\s\"']+)"),  # .pgpass
 )
 # The same with a sort, for places that also hold harmless words.
 _TOKENS = (
@@ -82,20 +97,31 @@ _TOKENS = (
     ("bearer", "bearer token", rf"\b(?i:bearer) +{_TOKEN}"),
     ("basic", "authorization token", r"\bBasic +([A-Za-z0-9+/]{10,}+={1,2}|[A-Za-z0-9+/]{16,}+(?![\w-]))"),
     ("://", "token", r"://([\w-]{20,200}):?(?:x-oauth-basic)?@\w"),
-    ("code= appid=", "token", r"[?&](?:code|appid)=([\w%+/=-]{24,})"),
+    ("code= appid= ak=", "token", r"[?&](?:code|appid|ak)=([\w%+/=-]{24,})"),
     (".sid=", "cookie", r"\w\.sid=([\w%.+/-]{16,})"),
     ("sig= signature=", "URL signature", r"(?:[?&]|&amp;)(?i:sig|(?:x-\w{1,8}-)?signature)=([\w%+/=-]{16,})"),
 )
 _COOKIES = rf"(?i:cookies?{_HEADER_JOINT}|(?:--cookie|\s-b) ['\"]?)(?=[\w.-]{{1,80}}=)([^\n'\"`\x80-\uffff]+)"
 _COOKIE = r"(?:^|; ?)([\w.-]{1,80})=([^\s;\\]+)"
-_PASSWORDS_BY_MARK = [(mark, pattern) for marks, pattern in _PASSWORDS for mark in marks.split()]
-_TOKENS_BY_MARK = [(mark, (sort, pattern)) for marks, sort, pattern in _TOKENS for mark in marks.split()]
+# A mark's lowest character is its punctuation, if it has any, and one character is much quicker to seek.
+_PASSWORDS_BY_MARK = [(min(mark), mark, pattern) for marks, pattern in _PASSWORDS for mark in marks.split()]
+_AFTER_FLAGS_BY_MARK = [
+    (min(mark), mark, pattern) for marks, pattern in _AFTER_FLAGS for mark in marks.split()
+]
+_TOKENS_BY_MARK = [
+    (min(mark), mark, (sort, pattern)) for marks, sort, pattern in _TOKENS for mark in marks.split()
+]
 
 
 def find(text: str, lower: str) -> Iterator[Span]:
-    for pattern in {pattern: None for mark, pattern in _PASSWORDS_BY_MARK if mark in lower}:
+    rules = _PASSWORDS_BY_MARK
+    if compiled(r"-(?<=\s-)[\w-]").search(text):
+        rules = rules + _AFTER_FLAGS_BY_MARK
+    for pattern in {pattern: None for sign, mark, pattern in rules if sign in lower and mark in lower}:
         yield from _passwords(text, pattern)
-    for sort, pattern in {rule: None for mark, rule in _TOKENS_BY_MARK if mark in lower}:
+    for sort, pattern in {
+        rule: None for sign, mark, rule in _TOKENS_BY_MARK if sign in lower and mark in lower
+    }:
         yield from _tokens(text, pattern, sort)
     if "cookie" in lower or " -b " in lower:
         yield from _cookies(text)

@@ -1,10 +1,13 @@
 """Judges a value by its own shape."""
 
+import string
+
 from reverie_base.masking.patterns import HIDDEN, compiled
 from reverie_base.masking.vocabulary import COMMON_WORDS, FUNCTION_WORDS, STAND_IN_WORDS
 
 # The start of a value tells enough, and a bound keeps the patterns below cheap.
 _SAMPLE = 200
+_SHAPES = bytes.maketrans((string.ascii_letters + string.digits + "/").encode(), b"a" * 52 + b"0" * 10 + b"+")
 _CHUNK = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
 _REFERENCE = (
     r"\$[{(]|\{\{|[#%]\{|\{[\w.\[\]'\"() ]*\}$|<[^<>]*>|<\w+$|\[[^\[\]\d]*\]$|%\(\w+\)s|%[sdvq]$"
@@ -109,8 +112,11 @@ def is_sentence(value: str) -> bool:
 def looks_random(value: str) -> bool:
     """Whether the value mixes digits and cases more than names do, or lacks their vowels."""
     value = value[:_SAMPLE]
-    if len(compiled(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])").findall(value)) >= 4:
+    shape = value.encode("ascii", "replace").translate(_SHAPES)
+    if shape.count(b"a0") + shape.count(b"0a") >= 4:
         return True
+    if b"a" * 12 not in shape.replace(b"0", b"a").replace(b"+", b"a"):
+        return False
     if compiled(r"[a-z]{24}|[A-Z]{24}|\d{16}|(?:[a-z]{12}|[A-Z]{12})\d{4}|\d{8}[a-zA-Z]{6}").search(value):
         return True
     for run in compiled(r"[A-Za-z\d+/]{12,}").findall(value):
@@ -128,7 +134,8 @@ def looks_like_password(value: str) -> bool:
     value = value[:_SAMPLE]
     if len(value) < 4:
         return False
-    return bool(compiled(r"\d|[!@#$%^&*+=~?].|[A-Za-z][!@#$%^&]").search(value)) or looks_random(value)
+    odd = compiled(r"[\d!@#$%^&*+=~?](?:(?<=\d)|.|(?<=[A-Za-z][!@#$%^&]))")
+    return bool(odd.search(value)) or looks_random(value)
 
 
 def is_mixed(value: str) -> bool:
@@ -150,6 +157,15 @@ def is_mixed(value: str) -> bool:
 
 def is_unlike_name(value: str) -> bool:
     """Rules out hosts and things such as `db-01` or `user_2`, which stand near the word "password" too."""
+    if len(value) >= 8 and compiled(r"(?=.*[A-Z][a-z]{2})(?=.*(?:[a-z]\d|\d\d))[\w-]+").fullmatch(value):
+        return True
     return is_mixed(value) or not compiled(
         r"[A-Za-z][A-Za-z\d]*(?:[-_.][A-Za-z\d]+)*[-_.]\w{0,9}(?<!\d{3})|.*[=(<>].*|\w+!"
     ).fullmatch(value)
+
+
+def is_worded_password(value: str) -> bool:
+    """As in `maple7river` or `wang0426`, but not `python3`, `html2text`, `Base64Encoder` or a short hash."""
+    technical = r"[\da-f]+$|\D+(?:[0-3]|16|32|64|86|128|256|512|[45]0\d)(?!\d)"
+    pattern = rf"(?=.{{8}})(?!{technical})[A-Za-z]{{2,}}(?:\d+[A-Za-z]{{2,}}\d*|\d{{2,}})"
+    return bool(compiled(pattern).fullmatch(value))

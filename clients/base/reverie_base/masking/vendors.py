@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from reverie_base.masking.patterns import Span, compiled
+from reverie_base.masking.patterns import Span, compiled, long_runs
 from reverie_base.masking.values import is_placeholder, looks_random
 
 _ALNUM = "[A-Za-z0-9]"
 _BASE64 = "[A-Za-z0-9+/]"
 # A token may also follow an escaped line break or a percent-encoded sign.
 _START = rf"(?:(?<!{_ALNUM})|(?<=\\[nrt])|(?<=%[0-9A-F]{{2}}))"
-_RUN = r"[\w.:+/=~?-]{15,}"
 _UNLIKE_A_NAME = r"\d|[A-Z](?:[a-z]{1,2}[A-Z]|[A-Z][a-z]|[A-Z]{14})|[a-z]{16}"
 
 # The sort, the marks of which a match has one, and the pattern, whose group, if any, is the secret part.
@@ -101,6 +100,21 @@ _IF_RANDOM: tuple[_Format, ...] = (
     ("Figma token", "figd_", r"figd_[\w-]{30,}"),
     ("Heroku key", "HRKU-", r"HRKU-[\w-]{30,}"),
     ("SonarQube token", "squ_ sqp_ sqa_", r"sq[upa]_[a-f0-9]{36,}"),
+    ("Resend key", "re_", rf"re_{_ALNUM}{{8}}_{_ALNUM}{{20,}}"),
+    ("NuGet key", "oy2", r"oy2[a-z0-9]{43}\b"),
+    ("Baidu Cloud key", "bce-v3/", r"bce-v3/ALTAK-\w{16,40}/\w{32,}"),
+    ("DingTalk secret", "SEC", r"SEC[a-f0-9]{64}\b"),
+    ("Volcengine key", "AKLT", r"AKLT[\w-]{32,}"),
+    ("Zhipu key", ".", rf"[a-f0-9]{{32}}\.{_ALNUM}{{16}}\b"),
+    ("Mapbox token", "sk.eyJ", r"sk\.eyJ[\w.-]{30,}"),
+    ("Fly token", "fm2_ fo1_", r"f(?:m2|o1)_[\w+/=-]{40,}"),
+    # Many more issuers say in the prefix what the random part is.
+    (
+        "API key",
+        "_ -",
+        r"(?<![_-])(?!pk_|pub)(?:[a-z]{2,12}[_-])?(?:sk|pat|api|apikey|key|token|secret)[_-](?:(?:live|test|prod)[_-])?"
+        rf"(?=[a-z\d]{{0,40}}[A-Z]){_ALNUM}{{24,}}+(?![\w(-])",
+    ),
     ("Brevo key", "xkeysib-", r"xkeysib-[\w-]{40,}"),
 )
 _FORMATS = _UNMISTAKABLE + _IF_RANDOM
@@ -115,7 +129,8 @@ _PARTNERS = {
 
 def find(text: str) -> Iterator[Span]:
     # Every format has a long unbroken run, and most texts have few, so marks are sought only in those.
-    runs = " ".join(filter(compiled(_UNLIKE_A_NAME).search, compiled(_RUN).findall(text)))
+    candidates = (text[start:end] for start, end in long_runs(text, 15))
+    runs = " ".join(filter(compiled(_UNLIKE_A_NAME).search, candidates))
     if not runs:
         return
     sorts = set()

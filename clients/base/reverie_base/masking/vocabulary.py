@@ -52,6 +52,17 @@ STAND_IN_WORDS = words("""
     yourtoken
 """)
 
+# Services that hand out keys with no prefix. Code hosts are left out: hashes stand beside their names.
+ISSUERS = words("""
+    airtable algolia algoliasearch amap amplitude anthropic assemblyai azure bing browserstack bugsnag
+    cloudflare cloudinary codecov cohere coinbase binance contentful coveralls datadog deepgram deepl deepseek
+    elevenlabs etherscan fastly finnhub gemini giphy heroku honeycomb hubspot infura intercom ipinfo kaggle
+    linode mailgun mailjet mapbox meilisearch mistral mixpanel newsapi ngrok obsutil okta openai openweather
+    openweathermap opsgenie ossutil pagerduty pinecone plaid postmark pusher qdrant rapidapi rollbar segment
+    sendgrid serpapi snyk spotify stripe tmdb trello twilio typesense unsplash vercel vonage vultr wandb
+    weaviate zendesk
+""")
+
 # Says that the random word after it is no secret.
 HASH_OR_ID = (
     r"(?i:commit|\bsha(?![a-z])|md5|hash|checksum|digest|fingerprint|(?:\b|_)ids?\b|uuid|public|ssh-)"
