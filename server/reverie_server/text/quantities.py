@@ -30,7 +30,13 @@ _HELD = {
     Quantity.VERSION: r"(?<![\w.-])v?\d+(?:\.\d+)+\b",
     Quantity.COUNT: rf"{_DIGITS}\b|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b",
 }
-_ANY = re.compile("|".join(f"(?P<{sort.name}>{held})" for sort, held in _HELD.items()), re.I | re.A)
+# Spares trying every pattern at every character.
+_START = (
+    r"(?=[\d$€£¥半一二两三四五六七八九十几周星礼]"
+    r"|\b(?:an?[ -]|v\d|mon|on|t[uwhe]|wed|f[roi]|s[aeiu]|ei|ni|half))"
+)
+_SORTS = "|".join(f"(?P<{sort.name}>{held})" for sort, held in _HELD.items())
+_ANY = re.compile(f"{_START}(?:{_SORTS})", re.IGNORECASE | re.ASCII)
 _ASKED = {
     Quantity.WEEKDAY: r"\b(?:wh\w+ day|day\W*$)|周几|星期几",
     Quantity.CLOCK: r"\bwhat time\b|几点",

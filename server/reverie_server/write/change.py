@@ -11,7 +11,7 @@ from reverie_server.domain.principal import Principal
 from reverie_server.store.transaction import Transaction
 from reverie_server.text.analysis import ANALYSER, Analysis, marks
 from reverie_server.write import likeness
-from reverie_server.write.catalogue import Catalogue
+from reverie_server.write.catalogue import Catalogue, marks_of
 from reverie_server.write.checks import Prepared
 from reverie_server.write.holds import ReviewRules
 from reverie_server.write.lookup import find_memory
@@ -128,7 +128,7 @@ class Change:
         if memory.kind == TURN and not was_card:
             self.transaction.save(memory, action, new_terms)
             return ()
-        its_marks = marks(memory.content, memory.kind)
+        its_marks = marks_of(analysis) if analysis else marks(memory.content, memory.kind)
         others = self._rivals(memory, its_marks)
         self._find_successor(memory, others)
         self.transaction.save(memory, action, new_terms)
