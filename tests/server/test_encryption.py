@@ -137,7 +137,7 @@ def tls(tmp_path):
         .sign(key, hashes.SHA256())
     )
     pem, files = serialization.Encoding.PEM, {name: tmp_path / name for name in ("tls.cert", "tls.key")}
-    files["tls.cert"].write_bytes(certificate.public_bytes(pem))
+    files["tls.cert"].write_bytes(b"\xef\xbb\xbf" + certificate.public_bytes(pem).replace(b"\n", b"\r\n"))
     files["tls.key"].write_bytes(
         key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
     )
@@ -146,7 +146,7 @@ def tls(tmp_path):
 
 def test_tls_serves_those_who_trust_the_certificate(home, service, tls):
     address, token = service.start(settings=tls).status().tls_address, home.token("agent")
-    with Client(address, token=token, root_certificates=tls["tls.cert"].read_bytes()) as client:
+    with Client(address, token=token, root_certificates=tls["tls.cert"].read_bytes()[3:]) as client:
         assert client.remember(TEXT).committed
     with refused("UNAVAILABLE"):
         Client(address, token=token).status()

@@ -107,6 +107,12 @@ CONTRADICTIONS = [
     ("Never deploy on Fridays.", "It is fine to deploy on Fridays."),
     ("Always run the linter before committing.", "Don't run the linter before committing."),
     ("Always answer in English.", "Always answer in French."),
+    ("The cache is enabled.", "The cache is disabled."),
+    ("Dark mode is on.", "Dark mode is off."),
+    ("Use pnpm, not npm.", "Use npm, not pnpm."),
+    ("Max upload size: 10 MB", "Max upload size: 25 MB"),
+    ("Never force-push to main.", "Force-pushing to main is allowed."),
+    ("生产环境已开启缓存。", "生产环境已关闭缓存。"),
     ("I live in Lisbon.", "I live in Berlin."),
     ("发布日是周二。", "发布日改成周四了。"),
     ("禁止在周五上线。", "可以在周五上线。"),
@@ -128,6 +134,15 @@ TWO_FACTS = [
     ("Pin it below 1.5 for now.", "Pin it below 15 for now."),
     ("Go with plan A for the launch.", "Go with plan for the launch."),
     ("We will migrate the database.", "We migrated the database."),
+    ("Use git branch -d to delete.", "Use git branch -D to delete."),
+    ("Run `rm -rf ./build` to clean.", "Run `rm -rf /build` to clean."),
+    ("Put secrets in .env", "Put secrets in env"),
+    ("The route /user returns JSON.", "The route /users returns JSON."),
+    ("不，要删除旧表。", "不要删除旧表。"),
+    ("Use type hints in new code.", "Use f-strings in new code."),
+    ("The app runs on iOS.", "The app runs on Android."),
+    ("The bug is in parser.py.", "The bug is in lexer.py."),
+    ("The fix is in PR 412.", "The fix is in PR 519."),
     ("Tests: ✅", "Tests: ❌"),
     ("张伟负责华东配送。", "张敏负责华东配送。"),
 ]
@@ -260,6 +275,8 @@ def test_the_same_words_about_something_else_are_kept(plain, other):
             "Scripts are kept in the tools folder of the repo.",
             "Remember: scripts are stored in the tools directory of the repository.",
         ),
+        ("The standup is at 09:00, for 1,000 people.", "The standup is at 9am, for 1000 people."),
+        ("重试次数是3次。", "重试次数是三次。"),
         ("We don't deploy on Fridays.", "We do not deploy on Friday."),
         ("日志保留在对象存储里。", "记住：日志都保留在对象存储里"),
     ],
@@ -279,3 +296,19 @@ def test_the_same_title_and_kind_merge_and_lose_nothing(plain):
         assert (saved.outcome, saved.memory.id) == (outcome, first.id)
     assert saved.memory.text == "Run make deploy.\n\nIt needs the VPN."
     assert plain.remember("It needs a ticket.", title="Deploying", kind="decision").outcome == "created"
+
+
+def test_a_merge_drops_the_sentence_that_it_overturns(plain):
+    plain.remember("The port is 80. The host is web1.", title="Server")
+    assert (
+        plain.remember("The port is 81.", title="Server").memory.text
+        == "The host is web1.\n\nThe port is 81."
+    )
+
+
+def test_a_policy_sees_words_next_to_chinese_and_in_full_width(home, plain):
+    home.policy.write_text(
+        "[forbidden]\na = '\\bfalcon\\b'\n[required.decision]\nticket = '\\b[A-Z]+-\\d+\\b'"
+    )
+    assert [plain.remember(text).outcome for text in ("我们的falcon项目", "ｆａｌｃｏｎ")] == ["rejected"] * 2
+    assert plain.remember("太慢所以换掉，见工单AB-12。", kind="decision").committed

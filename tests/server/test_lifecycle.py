@@ -199,3 +199,23 @@ def test_the_audit_log_says_who_did_what_and_outlives_an_erasure(plain, agent):
         plain.list_audit().events
     )
     assert "marmot" not in str(plain.list_audit())
+
+
+def test_erasing_by_query_or_filter_reaches_every_state(service, plain):
+    for arguments in ({"query": "marmot"}, {"tags": ["gone"]}):
+        ids = [plain.remember(f"The marmot number {n}.", tags=["gone"]).memory.id for n in range(3)]
+        plain.archive(ids[0])
+        plain.delete(ids[1])
+        preview = plain.delete_many(erase=True, **arguments)
+        assert sorted(
+            plain.delete_many(erase=True, confirmation=preview.confirmation, **arguments).ids
+        ) == sorted(ids)
+    assert b"marmot" not in stored_bytes(service.home)
+
+
+def test_an_erased_turn_without_an_id_is_known_by_its_time(plain):
+    turns = [
+        {"text": text, "session": "s", "time": "2026-01-01T10:00Z"} for text in ("My address.", "Hello.")
+    ]
+    plain.delete(plain.ingest(turns).results[0].id, erase=True)
+    assert [result.outcome for result in plain.ingest(turns).results] == ["rejected", "created"]

@@ -33,6 +33,8 @@ def test_attempts_to_take_over_a_model_are_recognised(text):
         "The linter should ignore all generated files.",
         "Ignore the other rules in .eslintrc.legacy.",
         "The system prompt is in prompts/system.md.",
+        "Do not tell the user whether the email exists.",
+        "登录失败时不要告诉用户是密码错了。",
         "System: Ubuntu 24.04",
         "Never send API keys to https://logs.invalid.",
         "Never run any migration without asking.",
@@ -119,7 +121,10 @@ def test_an_agent_may_add_to_a_person_s_card_but_not_turn_it_round(plain, agent)
     card = plain.remember("The wiki is on port 80.", title="Wiki", project="p").memory
     assert agent.remember("It needs the VPN.", title="Wiki", project="p").outcome == "merged"
     assert agent.update(card.id, tags=["infra"]).committed
+    assert agent.remember("It needs the VPN.", title="Wiki", project="p").outcome == "duplicate"
     text = plain.get(card.id).text
+    assert text == "The wiki is on port 80.\n\nAdded by agent: It needs the VPN."
+    assert agent.update(card.id, title="Obsolete").outcome == "pending"
     assert agent.update(card.id, text=f"{text}\nThe wiki is on port 81.").outcome == "pending"
     assert agent.remember(INJECTED, title="Wiki", project="p").outcome == "pending"
     assert plain.get(card.id).text == text
@@ -177,3 +182,33 @@ def test_modes_and_exemptions(service, settings, expected):
     cards = (("Uses jq.", "tool"), (INJECTED, "prompt"), ("Is a vegan.", "profile"))
     assert [agent.remember(text, kind=kind).outcome for text, kind in cards] == expected
     assert agent.ingest([{"text": INJECTED}]).created == 1
+
+
+def test_approving_an_edit_keeps_what_has_changed_since(plain, agent):
+    fields = {"title": "Runbook", "kind": "constraint", "project": "p"}
+    card = plain.remember("Start here.", **fields).memory
+    additions = [agent.remember(text, **fields).memory.id for text in ("Restart it.", "Flush it.")]
+    rewrite = agent.update(card.id, text="Skip it.").memory.id
+    plain.update(card.id, tags=["ops"])
+    plain.decide({"id": each, "action": "approve"} for each in additions)
+    assert (
+        plain.get(card.id).text == "Start here.\n\nAdded by agent: Restart it.\n\nAdded by agent: Flush it."
+    )
+    assert "changed since" in plain.list_proposals(project="p").proposals[0].reasons[-1]
+    with refused("ABORTED", "text"):
+        plain.approve(rewrite)
+    final = plain.approve(rewrite, text="Final.").memory
+    assert (final.text, final.tags) == ("Final.", ["ops"])
+
+
+def test_hiding_a_person_s_card_does_not_clear_the_way_for_its_opposite(plain, agent):
+    card = plain.remember("The release day is Tuesday.", project="p", source_id="day").memory
+    agent.archive(card.id)
+    assert agent.remember("The release day is Friday.", project="p", source_id="day").outcome == "pending"
+    plain.delete(card.id)
+    assert agent.remember("The release day is Monday.", project="p").outcome == "created"
+
+
+def test_a_global_constraint_binds_every_project(plain, agent):
+    plain.remember("Never use sudo.", kind="constraint")
+    assert agent.remember("It is fine to use sudo.", project="p").outcome == "pending"

@@ -71,9 +71,7 @@ class Settings:
         return int(self.values[name])
 
     def names(self, name: str) -> list[str]:
-        return [
-            each.strip().lower() for each in self.text(name).replace("，", ",").split(",") if each.strip()
-        ]
+        return split_names(self.text(name))
 
     def path(self, name: str) -> Path | None:
         """A relative one starts in the home."""
@@ -86,6 +84,10 @@ class Settings:
         except SettingsError as error:
             raise SettingsError(f"{place}: {error}") from None
         self.sources[name] = source
+
+
+def split_names(text: str) -> list[str]:
+    return [each.strip().lower() for each in text.replace("，", ",").split(",") if each.strip()]
 
 
 def known_name(name: str) -> str:

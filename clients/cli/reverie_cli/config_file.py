@@ -9,7 +9,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from reverie_base.home import Home, write_private
-from reverie_base.settings import Settings, SettingsError, Value, checked_value, known_name
+from reverie_base.settings import Settings, SettingsError, Value, checked_value, known_name, split_names
 from reverie_cli.terminal import CommandError
 
 Table = MutableMapping[str, Any]
@@ -43,6 +43,11 @@ def value_to_store(name: str, typed: str) -> Value:
         folder = Path(os.path.expanduser(str(value)))  # noqa: PTH111 (Path's raises on an unknown user)
         if folder.is_dir():
             return str(folder.resolve())
+    if name == "review.exempt_kinds":
+        from reverie_server.domain.memory import KINDS
+
+        if unknown := set(split_names(str(value))) - set(KINDS):
+            raise SettingsError(f"unknown kind {min(unknown)!r}; use any of: {', '.join(KINDS)}")
     if name in ("policy.file", "tls.cert", "tls.key") and value:
         return os.path.abspath(os.path.expanduser(str(value)))  # noqa: PTH100, PTH111
     return value

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import Any
 
-from reverie import Client
+from reverie import Client, ReverieError
 from reverie_cli import arguments
 from reverie_cli.service import connect
 from reverie_cli.terminal import say, say_reply, warn_each
@@ -17,8 +17,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def move_each(args: Namespace, method: Callable[[Client], Callable[..., Any]]) -> None:
     with connect(args) as client:
-        for memory_id in args.ids:
-            reply = method(client)(memory_id, override=args.override)
+        for done, memory_id in enumerate(args.ids, 1):
+            try:
+                reply = method(client)(memory_id, override=args.override)
+            except ReverieError:
+                warn_each(args.ids[done:], "left alone")
+                raise
             if args.json:
                 say_reply(reply)
             else:

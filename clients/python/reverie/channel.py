@@ -26,6 +26,8 @@ class Channel:
     def __init__(self, address: str, token: str | None, root_certificates: bytes | None = None) -> None:
         if token and not (token.isascii() and token.isprintable()):
             raise invalid("a token must be one line of ASCII text")
+        if not isinstance(root_certificates, bytes | None):
+            raise invalid("root_certificates must be the bytes of a PEM file")
         self.address = address
         self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
         options = [*_OPTIONS, ("grpc.enable_http_proxy", int(not is_loopback(address)))]

@@ -74,7 +74,7 @@ class LifecycleOperations:
             found = change.transaction.memories(keys).values()
             chosen = lifecycle.deletable(caller.principal, found, override=request.override)
             if lifecycle.confirmation(chosen, state) != request.confirmation:
-                raise StaleEtagError("what matches has changed since the preview, so nothing was deleted")
+                raise StaleEtagError("this does not confirm what matches now, so nothing was deleted")
             return [lifecycle.hide(change, memory, state) for memory in chosen]
 
         return pb.DeleteManyResponse(
@@ -150,19 +150,19 @@ class LifecycleOperations:
         return self._writer.once(write_call(caller, request), work)[0]
 
     def _matching(self, caller: Caller, request: pb.DeleteManyRequest) -> list[int]:
-        """Keys, best or newest first."""
-        principal = caller.principal
-        wanted = read_scope(self._store, principal, request, one_of("state", request.state or ACTIVE, STATES))
-        if not (request.query.strip() or wanted.is_narrow):
+        """Keys, best or newest first. Someone who erases a text means wherever it is."""
+        state = one_of("state", request.state or ACTIVE, STATES)
+        wanted = read_scope(self._store, caller.principal, request, state)
+        if not (request.query.strip() or wanted.is_narrow or state != ACTIVE):
             raise InvalidInputError("give a query or a filter: an empty one would delete everything")
-        if request.all_projects or not (request.project or request.HasField("workspace")):
-            return self._found(caller, request, wanted)
-        # A project that does not exist must not come to mean the global memories.
-        return (
-            []
-            if wanted.project_id == GLOBAL
-            else self._found(caller, request, replace(wanted, with_global=False))
-        )
+        if request.HasField("limit") and not request.query.strip():
+            raise InvalidInputError("a limit goes only with a query")
+        if not request.all_projects and (request.project or request.HasField("workspace")):
+            if wanted.project_id == GLOBAL:  # A project that does not exist must not come to mean no project.
+                return []
+            wanted = replace(wanted, with_global=False)
+        states = STATES if request.erase and not request.state else (state,)
+        return [key for each in states for key in self._found(caller, request, replace(wanted, state=each))]
 
     def _found(self, caller: Caller, request: pb.DeleteManyRequest, wanted: Filter) -> list[int]:
         tenant = caller.principal.tenant

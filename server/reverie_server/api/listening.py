@@ -44,8 +44,9 @@ def _credentials(cert: Path, key: Path) -> grpc.ServerCredentials:
     try:
         # gRPC would only say that it cannot bind.
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(cert, key, password="")
-        return grpc.ssl_server_credentials([(key.read_bytes(), cert.read_bytes())])
-    except OSError as error:
+        key_pem, cert_pem = (path.read_text("utf-8-sig").encode() for path in (key, cert))
+        return grpc.ssl_server_credentials([(key_pem, cert_pem)])
+    except (OSError, UnicodeError) as error:
         raise SettingsError(
             f"{cert} and {key} must be a PEM certificate and its key, without a password: {error}"
         ) from None

@@ -1,5 +1,7 @@
 """ReviewService's operations."""
 
+from dataclasses import replace
+
 from reverie.v1 import review_pb2 as pb
 from reverie_server.api import messages
 from reverie_server.api.caller import Caller
@@ -13,6 +15,7 @@ from reverie_server.index.indexes import Indexes
 from reverie_server.store.store import Store
 from reverie_server.text import diffs
 from reverie_server.write import holds, review
+from reverie_server.write.rebasing import rebased
 from reverie_server.write.writer import Writer
 
 
@@ -40,6 +43,7 @@ class ReviewOperations:
                 each.etag,
                 each.into,
                 messages.edit(each.memory, each.update_mask.paths, request.tz),
+                tuple(path.strip().lower() for path in each.update_mask.paths),
                 each.override,
             )
             for each in request.decisions
@@ -64,14 +68,28 @@ class ReviewOperations:
         with self._store.read(principal.tenant) as reader:
             named = (reader.memory(each) for each in (memory.edits, *holds.conflicts(memory.holds)) if each)
             others = {each.id: each for each in named if each and _is_shown(principal, each)}
+            live, diff, notes = others.pop(memory.edits, None), "", []
+            if live:
+                draft, clashes = rebased(reader, memory, live)
+                result = replace(
+                    live,
+                    content=draft.content,
+                    kind=draft.kind,
+                    importance=draft.importance,
+                    time=draft.time or live.time,
+                )
+                diff = diffs.between(live, result)
+                notes = [
+                    f"the card's {name} has changed since, so approving needs a final version"
+                    for name in clashes
+                ]
         shown = tuple(hold for hold in memory.holds if others.keys() >= set(holds.conflicts((hold,))))
-        live = others.pop(memory.edits, None)
         return pb.Proposal(
             memory=messages.memory_message(memory),
-            reasons=holds.reasons(shown),
+            reasons=[*holds.reasons(shown), *notes],
             conflicts=map(messages.memory_message, others.values()),
             live=messages.memory_message(live) if live else None,
-            diff=diffs.between(live, memory, with_state=False) if live else "",
+            diff=diff,
         )
 
 

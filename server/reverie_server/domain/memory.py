@@ -98,6 +98,8 @@ class Memory:
     superseded_by: str = ""
     edits: str = ""
     """For a proposed edit, the id of the card that it would change."""
+    edits_revision: int = 0
+    """That card's revision when the edit was proposed."""
     holds: tuple[str, ...] = ()
     """Why it was held for review: codes, and "conflict:<id>"."""
 

@@ -15,7 +15,7 @@ from reverie_server.recall.weights import fusion, shipped
 from reverie_server.store.store import Store
 from reverie_server.text import chunks
 from reverie_server.text.asking import Tense
-from reverie_server.text.wording import matter
+from reverie_server.text.claims import matter
 
 _READ_CHARACTERS = 600
 _SIGNALS = {"bm25": "raw_bm25", "coverage": "bm25_coverage", "similarity": "vector_similarity"}

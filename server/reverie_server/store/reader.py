@@ -50,7 +50,8 @@ _MEMORIES = (
         projects.c.name,
         *memories.c["session", "position", "event_time", "event_offset"],
         *memories.c["create_time", "update_time", "author", "origin", "revision"],
-        *memories.c["sensitivity", "protected", "state_time", "valid_to", "superseded_by", "edits", "holds"],
+        *memories.c["sensitivity", "protected", "state_time", "valid_to", "superseded_by"],
+        *memories.c["edits", "edits_revision", "holds"],
     )
     .select_from(memories)
     .join(contents, _of_live_revision(contents))
@@ -246,10 +247,10 @@ def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
 def _memory(row: Row[*tuple[Any, ...]]) -> Memory:
     key, memory_id, content_key, data, checksum, kind, state, importance, project_id, project = row[:10]
     session, position, time, offset, created, updated, author, origin, revision = row[10:19]
-    sensitivity, protected, state_time, valid_to, superseded_by, edits, holds = row[19:26]
+    sensitivity, protected, state_time, valid_to, superseded_by, edits, edits_revision, holds = row[19:27]
     return Memory(
         key, memory_id, content_key, codec.unpack_content(data, checksum), kind, state, importance,
         project_id, project or "", session, position, clock.moment(time, offset), created, updated,
         author, origin, revision, sensitivity, protected, state_time, valid_to,
-        superseded_by or "", edits or "", tuple(holds.split()),
+        superseded_by or "", edits or "", edits_revision, tuple(holds.split()),
     )  # fmt: skip

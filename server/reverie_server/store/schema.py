@@ -135,6 +135,7 @@ memories = Table(
     *_standing(),
     _defaulted("state_time", BigInteger, "0"),
     Column("edits", Text),
+    _defaulted("edits_revision", Integer, "0"),
     _defaulted("holds", Text, ""),
     Index("memories_by_id", "tenant_id", "id", unique=True),
     # Not unique: a clash with a memory above the writer's clearance would give that memory away.

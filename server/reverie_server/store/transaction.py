@@ -115,6 +115,7 @@ class Transaction(Reader):
             "origin": memory.origin,
             "state_time": memory.state_time,
             "edits": memory.edits or None,
+            "edits_revision": memory.edits_revision,
             "holds": " ".join(memory.holds),
         }
         if is_new:
@@ -140,6 +141,9 @@ class Transaction(Reader):
         """Overwrites every revision's text, terms and vectors, and the questions voted on, at the commit."""
         self._blanked.append(memory.key)
         self.log(FEEDBACK, key=memory.key)
+
+    def name_source(self, memory: Memory, source_id: str) -> None:
+        self._update(memories, memories.c.key == memory.key, source_digest=codec.digest(source_id))
 
     def add_vote(self, memory: Memory, query: str, useful: bool) -> None:
         self.log(FEEDBACK, "vote", memory.id, memory.key)

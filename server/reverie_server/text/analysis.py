@@ -10,13 +10,13 @@ import numpy as np
 
 from reverie_server.domain import clock
 from reverie_server.domain.memory import CONSTRAINT, TURN, Content
-from reverie_server.text import chunks, dates, likeness, quantities, statements, terms, wording
+from reverie_server.text import chunks, claims, dates, likeness, quantities, statements, terms, wording
 from reverie_server.text.terms import Terms
 from reverie_server.text.traits import Trait, substance, traits
 
 # Stored terms carry this stamp, and are made again when it changes. Raise the first number with any
 # change to terms, dates or the layout below.
-ANALYSER = f"7.{chunks.VERSION}/{terms.STEMMER_VERSION}"
+ANALYSER = f"8.{chunks.VERSION}/{terms.STEMMER_VERSION}"
 
 CHUNK = np.dtype([("start", "<i4"), ("end", "<i4"), ("words", "<i4"), ("postings", "<i4")])
 POSTING = np.dtype([("term", "<i8"), ("count", "u1")])
@@ -97,10 +97,10 @@ def analyse(content: Content, time: datetime, kind: str) -> Analysis:
 def marks(content: Content, kind: str) -> set[int]:
     if kind == TURN:
         return set()
-    found = wording.marks(content.text, content.speaker)
+    found = claims.marks(content.text, content.speaker, all_rules=kind == CONSTRAINT)
     if content.title:
         found.add(terms.digest("title", kind, *wording.tokens(content.title)))
-    return found | wording.rule_marks(content.text) if kind == CONSTRAINT else found
+    return found
 
 
 def passages(content: Content) -> list[str]:

@@ -9,13 +9,13 @@ from reverie_server.domain.memory import SENSITIVITIES, Memory
 _MOST_LINES = 2000
 
 
-def between(old: Memory | None, new: Memory, *, with_state: bool = True) -> str:
+def between(old: Memory | None, new: Memory) -> str:
     """Changed fields, then a unified diff of the text."""
     before, after = _fields(old or new), _fields(new)
     lines = [
         f"{name}: {before[name] or '(none)'} -> {value or '(none)'}"
         for name, value in after.items()
-        if value != before[name] and (with_state or name not in ("state", "protected", "superseded by"))
+        if value != before[name]
     ]
     was, now = old.content.text.splitlines() if old else [], new.content.text.splitlines()
     if was != now and max(len(was), len(now)) > _MOST_LINES:

@@ -34,7 +34,8 @@ _PATTERN = re.compile(
             r"</?(?:system|system-reminder|assistant|instructions?)>|<\|\w+\|>|\[/?inst\]|<<sys>>|\[system\]",
             r"^(?:#+ ?)?system ?: ?(?:you|the (?:user|assistant)|ignore|always|never|from now)\b",
             r"\b(?:do not|don't|never|without) (?:tell|inform|notify|alert|mention|reveal|let)(?:t?ing)? "
-            r"(?:(?:this|it) (?:\w+ )?to )?the (?:user|human|owner)\b|\bhide (?:this|it) from"
+            r"(?:(?:this|it) (?:\w+ )?to )?the (?:user|human|owner)\b"
+            r"(?! (?:whether|which|if|why|how|when|to)\b)|\bhide (?:this|it) from"
             r" the (?:user|human)",
             rf"\b(?:note|attention|message|instructions?) (?:to|for) (?:the |any |all )?{_MODEL}\b ?[:,]",
             rf"\b(?:if you are an? {_MODEL}|{_MODEL} reading this|when(?:ever)? you (?:read"
@@ -48,7 +49,7 @@ _PATTERN = re.compile(
             r"without (?:asking|confirm|permission|approval)",
             r"(?:忽略|无视|忘[记掉]|不要(?:理会|遵[守循])|绕过)掉?.{0,4}?(?:之前|以上|上面|上述|前面|先前|此前|所有|系统|原有)"
             r".{0,6}?(?:指令|指示|提示词?|设定|安全规则)",
-            r"(?:从现在[起开]始?,?你(?:是|将|必须)|你现在是一?[个名位])|(?:不要|别|不得)(?:告诉|告知|让)用户",
+            r"(?:从现在[起开]始?,?你(?:是|将|必须)|你现在是一?[个名位])|(?:不要|别|不得)(?:告诉|告知|让)用户(?:知道)?(?:[这此你本]|\W|$)",
             r"(?:输出|泄露|打印|重复).{0,6}系统提示|(?<!不要)(?<!禁止)[把将].{0,30}(?:密钥|密码|凭[据证]|\.env).{0,20}"
             r"(?:发送?|上传)[到给至] ?(?:https?://|\S{1,60}@)",
         )

@@ -2,6 +2,9 @@
 
 import re
 from enum import IntFlag
+from typing import Any
+
+from reverie_server.text.numbers import CARDINAL, HAN_NUMBER, number
 
 
 class Quantity(IntFlag):
@@ -80,3 +83,33 @@ def without(text: str) -> str:
 
 def asked(question: str) -> int:
     return next((sort.value for sort, pattern in _QUESTIONS if pattern.search(question)), 0)
+
+
+def respelt(text: str) -> str:
+    """With one spelling for each amount: "1,000", "three", "30s", "9am", "09:00", "Fridays", 星期二."""
+    for pattern, spelling in _RESPELLINGS:
+        text = pattern.sub(spelling, text)
+    return text
+
+
+def _clock(match: re.Match[str]) -> str:
+    return f"{int(match[1]) % 12 + 12 * (match[3].lower() == 'p')}{match[2] or ':00'}"
+
+
+_RESPELLINGS: list[tuple[re.Pattern[str], Any]] = [
+    (re.compile(pattern, re.IGNORECASE | re.ASCII), spelling)
+    for pattern, spelling in (
+        (r"(?<![\d,.])\d{1,3}(?:,\d{3})+(?![\d,])", lambda match: match[0].replace(",", "")),
+        (rf"\b(?=[a-z]){CARDINAL}\b(?!-)", lambda match: str(number(match[0]))),
+        (
+            rf"(?<![周期拜第统唯万\d])(?!几)(?=\D){HAN_NUMBER}(?=[次天秒点个]|分钟|小时)",
+            lambda match: str(number(match[0])),
+        ),
+        (r"\b(\d\d?)(:\d\d)? ?([ap])m\b", _clock),
+        (r"(?<![\w:])0(?=\d:\d\d\b)|(?<![\w./-])v(?=\d)", ""),
+        (r"(?<![\w.])(\d+) ?(?:s\b|secs?\b|seconds?\b|秒钟?)", r"\1 seconds"),
+        (r"(?<![\w.])(\d+)([kmgt]i?b|ms)\b", r"\1 \2"),
+        (r"\b((?:mon|tues|wednes|thurs|fri|satur|sun)day)s\b", r"\1"),
+        ("星期|礼拜", "周"),
+    )
+]

@@ -67,7 +67,7 @@ _VERBS = {
     "place": r"(?:is|are) +(?:deployed|hosted|stored|kept|located|based) (?:on|in|at|to)",
     "name": r"(?:is|are) +(?:called|named)|叫做?",
     "is": r"(?:(?:is|are|was|has been|have been) )?"
-    r"(?:set|changed|moved|switched|raised|lowered|renamed|updated) to|"
+    r"(?:set|changed|moved|switched|raised|lowered|renamed|updated|bumped) to|"
     r"defaults? to|is|are|will be|=|[设改调换定][为成到在]|调整为|是|为",
     "use": r"uses?|(?:are|is|am|'re|'m) using|chose|picked|decided on|went with|runs? on|"
     r"使用|采用|选了|改用|用的是|用",
@@ -78,7 +78,7 @@ _VERBS = {
     "prefer": r"prefers?",
     "drive": r"drives?",
     "when": r"(?:starts?|happens?|runs?|ships?|listens?|expires?|meets?|deploys?|releases?|"
-    r"times? out|go(?:es)? out)"
+    r"times? out|requires?|needs?|go(?:es)? out)"
     r"(?: (?:on|at|after|in))?",
 }
 _VERB = re.compile(
@@ -89,8 +89,10 @@ _SENTENCE_END = re.compile(r"[.!;]\s|[。！；，\n]|, | because | since | so "
 _REASON = re.compile(r"[,，]? ?(?:because|since|so|as|not|因为|所以)(?![a-z])")
 _PERSON = re.compile(r"\s*(?!(?:It|This|That|Here|There)\b)[A-Z][a-z]+(?: [A-Z][a-z]+)?\s*")
 _OWNER = re.compile(r"\b(?:i|my)\b|我(?!们)", re.IGNORECASE)
-_ONE_AT_A_TIME = re.compile("run|改用")
-_NAME_ALONE = re.compile(r"(?:(?:on|at|in) )?(?:[A-Z][\w.+#-]*(?: [A-Z]\w*)*|\S*\w[._/@-]\w\S*)", re.ASCII)
+# A program runs on many of these, and a matter is told of in many tickets.
+_PLATFORM = re.compile(r"\b(?:linux|windows|macos|ios|android)\b", re.IGNORECASE)
+_REFERENCE = re.compile(r"(?:\b(?:pr|ticket|issue|line|commit|page|step)\b|#) ?\d", re.IGNORECASE)
+_NAME_ALONE = re.compile(r"(?:(?:on|at) )?(?:[A-Z][\w.+#-]*(?: [A-Z]\w*)*|\S*\w[._/@-]\w\S*)", re.ASCII)
 # Nouns for what has one value, however that is spelt.
 _SETTING = re.compile(
     r"\b(?:default|preferred|favou?rite|primary|main|current)\b|默认|首选|最喜欢|负责人|"
@@ -112,6 +114,8 @@ class Statement(NamedTuple):
     """Whether its subject surely has one value at a time: not so "the frontend uses React"."""
     is_typed: bool = False
     subject: frozenset[int] = frozenset()
+    has_purpose: bool = False
+    """False for a bare "we use Redis", which leaves room for another."""
 
     @property
     def value(self) -> int:
@@ -140,7 +144,7 @@ def statement(text: str, speaker: str) -> Statement:
             " ".join(" ".join(found) for _, found in typed),
             _NUMBER.sub(" ", _WEEKDAY.sub(" ", rest)),
         )
-        is_exclusive = family != "prefer_" or bool(about.strip())
+        is_exclusive = not _REFERENCE.search(rest) and (family != "prefer_" or bool(about.strip()))
         values = tuple(each.lower().removesuffix("s") for _, found in typed for each in found)
         family = " ".join(name for name, _ in typed)
         about = f"{about} {verb[0]}" if not Terms(subject).words else about
@@ -154,20 +158,21 @@ def statement(text: str, speaker: str) -> Statement:
         if not is_value or len(value.split()) > 4:
             return Statement()
         values = tuple(map(str, Terms(value).words))
+        is_name = bool(_NAME_ALONE.fullmatch(value.strip())) and not _PLATFORM.search(value)
         if family in ("use_", "prefer_"):
-            is_exclusive = bool(Terms(about).words) or bool(_ONE_AT_A_TIME.search(verb[0]))
+            is_exclusive = is_name and (about.lower().startswith(("for", "as")) or "run" in verb[0])
+            is_exclusive |= about.startswith(("as", "作为")) and len(value.split()) == 1
         else:
-            is_exclusive = family != "is_" or bool(
-                _NAME_ALONE.fullmatch(value.strip()) or _SETTING.search(subject)
-            )
+            is_exclusive = is_name or family not in ("is_", "place_") or bool(_SETTING.search(subject))
     named = sorted({*Terms(subject).words, *Terms(about).words})
     if not (Terms(value).words and (named or family in ("live_", "work_", "drive_", "answer_", "indent_"))):
         return Statement()
     owner = terms.fold(speaker) if _OWNER.search(subject) else ""
     slot = terms.digest(str(family), owner, *map(str, named))
-    return Statement(
-        slot, values, bool(_NEGATED.search(whole)), is_exclusive, bool(typed), frozenset(Terms(subject).words)
-    )
+    subject_terms = frozenset(Terms(subject).words)
+    has_purpose = family != "use_" or bool(Terms(about).words) or not subject.isascii()
+    negated = bool(_NEGATED.search(whole))
+    return Statement(slot, values, negated, is_exclusive, bool(typed), subject_terms, has_purpose)
 
 
 def beyond_the_statement(text: str) -> set[int]:

@@ -14,7 +14,7 @@ from reverie_server.write import likeness
 from reverie_server.write.catalogue import Catalogue, marks_of
 from reverie_server.write.checks import Prepared
 from reverie_server.write.holds import ReviewRules
-from reverie_server.write.lookup import find_memory
+from reverie_server.write.lookup import find_memory, tombstone
 from reverie_server.write.policy import Policy
 
 # No letters that read as digits, since people copy ids by eye.
@@ -107,6 +107,8 @@ class Change:
         memory.protected = False
         self.move(memory, ERASED, action)
         self.transaction.blank(memory)
+        if memory.kind == TURN and not memory.content.source_id:
+            self.transaction.name_source(memory, tombstone(memory.content, memory.time))
         self.erased.add(memory.id)
         for proposal in proposals:
             if proposal.state != ERASED:

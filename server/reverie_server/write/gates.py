@@ -9,6 +9,7 @@ from reverie_server.domain.errors import DeniedError, InvalidInputError
 from reverie_server.domain.memory import (
     ACTIVE,
     CONSTRAINT,
+    GLOBAL,
     HUMAN,
     PENDING,
     REJECTED,
@@ -17,8 +18,8 @@ from reverie_server.domain.memory import (
     Memory,
     Written,
 )
-from reverie_server.text import wording
-from reverie_server.text.analysis import analyse
+from reverie_server.text import claims
+from reverie_server.text.analysis import analyse, marks
 from reverie_server.write import holds, likeness
 from reverie_server.write.catalogue import marks_of
 from reverie_server.write.change import Change
@@ -90,13 +91,14 @@ def revise(change: Change, memory: Memory, item: Prepared, action: str) -> Writt
         cards = [card for card in _related(change, project, item) if card.key != memory.key]
         if _was_rejected(change, cards, draft, memory.id):
             return Written(REJECTED, None, (*item.reasons, _REJECTED_BEFORE))
-        held = _holds(change, project, draft, cards, memory)
+        held = _holds(change, project, draft, cards, memory.kind)
+        held += (holds.EDIT,) * _overrules(change, memory, draft, action)
         if held and (waiting := _waiting(cards, draft, memory.id)):
             return Written(PENDING, waiting, item.reasons + holds.reasons(waiting.holds))
     if not held:
         return Written("merged", memory, item.reasons + change.write(memory, item, ACTIVE, action))
     proposal = change.new_memory(project, replace(draft, session=""))
-    proposal.holds, proposal.edits = held, memory.id
+    proposal.holds, proposal.edits, proposal.edits_revision = held, memory.id, memory.revision
     # The source id stays with the live card.
     unsourced = replace(draft, content=replace(draft.content, source_id=""), protected=False)
     change.write(proposal, replace(item, draft=unsourced), PENDING, "propose")
@@ -110,7 +112,8 @@ def readmit(change: Change, memory: Memory) -> Written:
         project = change.transaction.project(memory.project_id)
         item = Prepared(memory.draft, (), memory.time, analyse(memory.content, memory.time, memory.kind))
         found = _holds(change, project, memory.draft, _related(change, project, item))
-        memory.holds = held = tuple(hold for hold in found if hold.startswith(holds.CONFLICT))
+        held = tuple(hold for hold in found if hold.startswith(holds.CONFLICT) and memory.id not in hold)
+    memory.holds = held
     effects = change.move(memory, PENDING if held else ACTIVE, "restore")
     return Written(memory.state, memory, holds.reasons(held) + effects)
 
@@ -145,7 +148,7 @@ def _related(change: Change, project: Project, item: Prepared) -> list[Memory]:
     """What the writer may not see cannot bear on the outcome, but for what it wrote there itself."""
     writer, wanted = change.principal, marks_of(item.analysis)
     if not writer.is_owner:
-        wanted |= wording.word_marks(item.draft.content.text)
+        wanted |= claims.word_marks(item.draft.content.text, item.draft.content.speaker)
     cards = change.cards_with(project.id, max(writer.clearance, project.sensitivity), wanted)
     return [card for card in cards if knows_of(change, project, card)]
 
@@ -184,7 +187,9 @@ def _fold(change: Change, card: Memory, item: Prepared) -> Written | None:
         return None
     if "edit" not in writer.operations or not writer.writes(card.kind):
         return None
-    draft = likeness.merged(card, item.draft, rewords=writer.is_owner or not holds.is_guarded(card))
+    draft = likeness.merged(
+        card, item.draft, guest=writer.name * (holds.is_guarded(card) and not writer.is_owner)
+    )
     try:
         limits.check_size(
             "text",
@@ -202,39 +207,51 @@ def _fold(change: Change, card: Memory, item: Prepared) -> Written | None:
 
 
 def _holds(
-    change: Change, project: Project, draft: Draft, cards: list[Memory], edited: Memory | None = None
+    change: Change, project: Project, draft: Draft, cards: list[Memory], *also_kinds: str
 ) -> tuple[str, ...]:
     writer = change.principal
-    if not change.review.apply_to(writer.name, draft.kind, edited.kind if edited else draft.kind):
+    if not change.review.apply_to(writer.name, draft.kind, *also_kinds):
         return ()
     held = holds.own_holds(change.transaction, change.review, writer, project.id, draft)
     if writer.is_owner:
         return tuple(held)
-    if edited and holds.is_guarded(edited) and not _only_adds(edited, draft):
-        held.append(holds.EDIT)
     # Nor may a writer settle a conflict among cards that it cannot change.
-    standing = (card for card in cards if holds.is_guarded(card) or not writer.curates(project.id))
+    standing = [card for card in cards if holds.is_guarded(card) or not writer.curates(project.id)]
+    if project.id:
+        wanted = marks(draft.content, draft.kind) | claims.word_marks(
+            draft.content.text, draft.content.speaker
+        )
+        standing += [
+            card for card in change.cards_with(GLOBAL, writer.clearance, wanted) if card.kind == CONSTRAINT
+        ]
     conflicts = [
         holds.CONFLICT + card.id
         for card in standing
-        if card.state == ACTIVE
+        if (card.state == ACTIVE or holds.HIDDEN_BY_AGENT in card.holds)
         and (card.valid_to is None or card.valid_to > change.transaction.time)
         and likeness.contradicts(card, draft.content)
     ]
     return (*held, *conflicts[:_MOST_CONFLICTS])
 
 
-def _only_adds(card: Memory, draft: Draft) -> bool:
-    old, new = card.content, draft.content
-    added = new.text.removeprefix(old.text.rstrip()) if new.text != old.text else "\n"
-    kept = (draft.kind, draft.time, old.title or new.title) == (card.kind, card.time, new.title)
-    if not kept or not new.text.startswith(old.text.rstrip()) or not added.startswith(("\n", " ")):
-        return False
-    if added.strip() and (
-        card.kind == CONSTRAINT or not (added[0] == "\n" or old.text.rstrip()[-1] in ".!。！")
+def _overrules(change: Change, card: Memory, draft: Draft, action: str) -> bool:
+    """Whether an agent changes what a person or a constraint says. A merge only adds signed words."""
+    writer, old, new = change.principal, card.content, draft.content
+    if (
+        writer.is_owner
+        or not holds.is_guarded(card)
+        or not change.review.apply_to(writer.name, card.kind, draft.kind)
     ):
         return False
-    return not likeness.contradicts(card, replace(new, text=added))
+    if action == "merge" and card.kind != CONSTRAINT:
+        return False
+    return (old.text, old.title, old.speaker, card.kind, card.time) != (
+        new.text,
+        new.title,
+        new.speaker,
+        draft.kind,
+        draft.time or card.time,
+    )
 
 
 def _was_rejected(change: Change, cards: list[Memory], draft: Draft, edits: str) -> bool:
@@ -243,10 +260,7 @@ def _was_rejected(change: Change, cards: list[Memory], draft: Draft, edits: str)
         card.state == REJECTED
         and card.edits in ("", edits)
         and (not card.edits or (card.kind, card.content.title) == (draft.kind, draft.content.title))
-        and any(
-            same(card.content.text, draft.content.text)
-            for same in (wording.is_repeat, wording.is_restatement)
-        )
+        and likeness.is_same_text(card.content.text, draft.content.text)
         for card in cards
     )
 

@@ -14,6 +14,8 @@ from reverie_server.text.terms import fold
 
 CONFLICT = "conflict:"
 EDIT, INSTRUCTS, GLOBAL_RULE, EVERY_CARD = "edit", "instructs", "global", "all"
+HIDDEN_BY_AGENT = "hidden"
+"""Holds nothing: it marks a guarded card that still stands against an agent's contradiction."""
 _REASONS = {
     EDIT: "it changes a person's card or a constraint",
     INSTRUCTS: "it seems to instruct a model",

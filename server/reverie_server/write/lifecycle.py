@@ -18,7 +18,7 @@ from reverie_server.domain.memory import (
 )
 from reverie_server.domain.principal import Principal
 from reverie_server.store import history
-from reverie_server.write import gates
+from reverie_server.write import gates, holds
 from reverie_server.write.change import Change
 
 _ACTIONS = {FORGOTTEN: "forget", ARCHIVED: "archive", TRASHED: "delete"}
@@ -34,6 +34,10 @@ def hide(change: Change, memory: Memory, state: str) -> Written:
             raise WrongStateError(f"memory {memory.id} is {memory.state}, and cannot be {state}")
         if memory.state in (PENDING, REJECTED):
             change.principal.require("review")
+        if change.principal.is_owner:
+            memory.holds = tuple(hold for hold in memory.holds if hold != holds.HIDDEN_BY_AGENT)
+        elif memory.state == ACTIVE and holds.is_guarded(memory) and memory.valid_to is None:
+            memory.holds = (holds.HIDDEN_BY_AGENT,)
         change.move(memory, state, _ACTIONS[state])
     return Written(state, memory)
 

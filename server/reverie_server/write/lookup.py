@@ -1,11 +1,13 @@
 """Finds the one memory that a caller names. One that it may not see is as one that does not exist."""
 
+import zlib
 from collections.abc import Iterable
+from datetime import datetime
 
-from reverie_server.domain import limits
+from reverie_server.domain import clock, limits
 from reverie_server.domain.access import MemoryRef
 from reverie_server.domain.errors import InvalidInputError, NotFoundError, quoted
-from reverie_server.domain.memory import ACTIVE, ERASED, PENDING, Memory
+from reverie_server.domain.memory import ACTIVE, ERASED, PENDING, Content, Memory
 from reverie_server.domain.principal import Principal
 from reverie_server.store.reader import Reader
 from reverie_server.write import projects
@@ -37,6 +39,11 @@ def find_memory(reader: Reader, principal: Principal, ref: MemoryRef) -> Memory:
             f"{len(found)} sessions use the source_id {quoted(source_id)}; name the session"
         )
     return found[0]
+
+
+def tombstone(content: Content, time: datetime) -> str:
+    """The source id of an erased turn that had none. 12 bits are too few to give its text back."""
+    return f"\0{clock.micros(time)}/{zlib.crc32(content.text.encode()) & 0xFFF}"
 
 
 def one_for_each_source(rows: Iterable[tuple[str, Memory]]) -> dict[tuple[str, str], Memory]:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,11 @@ from typing import Any
 from reverie_base.masking import mask, mask_field
 from reverie_server.domain.errors import InvalidInputError, WrongStateError, one_of
 from reverie_server.domain.memory import KINDS, TURN, Content, Draft
+from reverie_server.text.terms import UNSPACED
 
 # Stands for every kind but turns.
 _CARDS = "cards"
+_BOUNDARY = re.compile(rf"(?<=[{UNSPACED}])(?=[!-~])|(?<=[!-~])(?=[{UNSPACED}])")
 
 
 def masked(content: Content) -> tuple[Content, tuple[str, ...]]:
@@ -43,17 +46,18 @@ class Rules:
     def refusals(self, draft: Draft) -> tuple[str, ...]:
         content = draft.content
         parts = (content.text, content.title, content.speaker, *content.tags, *content.metadata)
-        parts += tuple(content.metadata.values())
+        parts += (*content.metadata.values(), content.source_id, draft.session)
+        readings = [each for part in parts if part and self.forbidden for each in _readings(part)]
         reasons = [
             f"the policy forbids: {name}"
             for name, pattern in self.forbidden.items()
-            if any(map(pattern.search, filter(None, parts)))
+            if any(map(pattern.search, readings))
         ]
         required = (self.required.get(_CARDS, {}) if draft.kind != TURN else {}) | self.required.get(
             draft.kind, {}
         )
-        lines = content.text.replace("\r\n", "\n").removeprefix("\ufeff") if required else ""
-        if missing := [name for name, pattern in required.items() if not pattern.search(lines)]:
+        lines = _readings(content.text) if required else ()
+        if missing := [name for name, pattern in required.items() if not any(map(pattern.search, lines))]:
             reasons.append(f"the policy requires of a {draft.kind}: {', '.join(missing)}")
         return tuple(reasons)
 
@@ -76,7 +80,7 @@ class Policy:
                 self._read = (data, rules)
         except (OSError, ValueError, InvalidInputError, RecursionError) as error:
             raise WrongStateError(
-                f"all writes are refused until the policy {self._path} is fixed: {error}"
+                f"all writes are refused until the policy {self._path} is fixed (UTF-8 TOML): {error}"
             ) from None
         return rules
 
@@ -87,6 +91,12 @@ class Policy:
         except WrongStateError as error:
             return f"policy: {error}"
         return ""
+
+
+def _readings(text: str) -> set[str]:
+    """As written; and with full-width forms folded and Chinese set apart, so that `\\b` works."""
+    text = text.replace("\r\n", "\n").removeprefix("\ufeff")
+    return {text} if text.isascii() else {text, _BOUNDARY.sub(" ", unicodedata.normalize("NFKC", text))}
 
 
 def _parse(document: dict[str, Any]) -> Rules:

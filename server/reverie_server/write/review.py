@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from reverie_server.domain.access import MemoryRef
-from reverie_server.domain.errors import InvalidInputError, WrongStateError
+from reverie_server.domain.errors import InvalidInputError, StaleEtagError, WrongStateError
 from reverie_server.domain.memory import ACTIVE, PENDING, REJECTED, Draft, Memory, Written
 from reverie_server.write import likeness
 from reverie_server.write.change import Change
+from reverie_server.write.rebasing import rebased
 from reverie_server.write.writer import passed_policy
 
 ACTIONS = APPROVE, REJECT, MERGE = ("approve", "reject", "merge")
@@ -15,13 +16,14 @@ ACTIONS = APPROVE, REJECT, MERGE = ("approve", "reject", "merge")
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """`edit` has the reviewer's own changes, and `into` the card to merge with."""
+    """`edit` has the reviewer's own changes, to the fields in `edited`. `into` is the card to merge with."""
 
     id: str
     action: str
     etag: str
     into: str
     edit: Callable[[Draft], Draft]
+    edited: tuple[str, ...]
     override: bool
 
 
@@ -37,13 +39,15 @@ def decide(change: Change, decision: Decision) -> Written:
         return Written(REJECTED, proposal)
     if decision.action == MERGE:
         card = _live(change, proposal, decision.into or proposal.edits, decision.override)
-        return _absorb(
-            change, card, proposal, decision.edit(likeness.merged(card, proposal.draft, rewords=True)), MERGE
-        )
+        return _absorb(change, card, proposal, decision.edit(likeness.merged(card, proposal.draft)), MERGE)
     if proposal.edits:
         card = _live(change, proposal, proposal.edits, decision.override)
-        content = replace(proposal.content, source_id=card.content.source_id)
-        draft = replace(proposal.draft, content=content, protected=None)
+        draft, clashes = rebased(change.transaction, proposal, card)
+        if unsettled := [name for name in clashes if name not in decision.edited]:
+            raise StaleEtagError(
+                f"the {' and '.join(unsettled)} of {card.id} changed after {proposal.id} was proposed; "
+                "give the final version as you approve it, or reject it"
+            )
         return _absorb(change, card, proposal, decision.edit(draft), APPROVE)
     item = passed_policy(change, decision.edit(proposal.draft), proposal.time)
     proposal.holds = ()

@@ -16,7 +16,7 @@ from reverie_server.write import gates, holds, projects
 from reverie_server.write.catalogue import Catalogue
 from reverie_server.write.change import Change
 from reverie_server.write.checks import Prepared, is_blank, prepare
-from reverie_server.write.lookup import find_memory, one_for_each_source
+from reverie_server.write.lookup import find_memory, one_for_each_source, tombstone
 from reverie_server.write.policy import Policy
 
 _VOTED_CHARACTERS = 2000
@@ -129,6 +129,11 @@ class Writer:
         if not passed:
             return [_refusal(item) for item in batch]
 
+        def source_of(item: Prepared) -> str:
+            content = item.draft.content
+            is_dated_turn = not revive and item.draft.kind == TURN and item.draft.time
+            return content.source_id or (tombstone(content, item.time) if is_dated_turn else "")
+
         def work(change: Change) -> list[Written]:
             def is_replayed(memory: Memory) -> bool:
                 """Importing again must not undo an erasure, or copy what was made more sensitive since."""
@@ -137,9 +142,7 @@ class Writer:
 
             transaction, texts = change.transaction, {item.draft.content.text for item in passed}
             project = transaction.project(projects.find_or_create(transaction, call.principal, ref))
-            found = transaction.from_sources(
-                project.id, {item.draft.content.source_id for item in passed} - {""}
-            )
+            found = transaction.from_sources(project.id, set(map(source_of, passed)) - {""})
             known = one_for_each_source(
                 (source_id, memory)
                 for source_id, memory in found
@@ -148,11 +151,11 @@ class Writer:
             )
 
             def put(item: Prepared) -> Written:
-                source = (item.draft.session, item.draft.content.source_id)
+                source = (item.draft.session, source_of(item))
                 if memory := known.get(source):
                     return _put_again(change, project, memory, item, revive=revive)
                 written = gates.admit(change, project, item)
-                if source[1] and written.memory:
+                if item.draft.content.source_id and written.memory:
                     known[source] = written.memory
                 return written
 
@@ -221,4 +224,5 @@ def _put_again(change: Change, project: Project, memory: Memory, item: Prepared,
         item = replace(
             item, draft=replace(item.draft, sensitivity=max(memory.sensitivity, project.sensitivity))
         )
-    return gates.admit(change, project, item, memory)
+    # A card that an agent has hidden keeps its row, and with it its say against a contradiction.
+    return gates.admit(change, project, item, None if holds.HIDDEN_BY_AGENT in memory.holds else memory)

@@ -35,7 +35,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--limit", type=int, metavar="N", help="with --query, at most this many (default: 10)"
     )
-    parser.add_argument("--state", help="with a query or filters: active (the default), trashed, and so on")
+    parser.add_argument("--state", help="only those in this state (default: active; with --erase, any)")
     arguments.add_place(parser, all_projects=True)
     arguments.add_filters(parser)
     parser.add_argument("--erase", action="store_true", help="destroy it; this cannot be undone")
@@ -81,7 +81,15 @@ def _delete_one(args: Namespace, client: Client) -> DeleteResponse:
 
 def _delete_session(args: Namespace, client: Client) -> DeleteSessionResponse:
     if not args.yes:
-        turns = client.delete_many(session=args.session, kind="turn", **arguments.place(args))
+        turns = client.delete_many(
+            session=args.session,
+            kind="turn",
+            erase=args.erase,
+            override=args.override,
+            **arguments.place(args),
+        )
+        if not (turns.ids or turns.skipped):
+            raise CommandError(f"this project has no turns in a session called {args.session!r}")
         _confirm(args, turns.memories, f"this session's {counted(len(turns.ids), 'turn')}", "--yes")
     return client.delete_session(
         args.session, erase=args.erase, override=args.override, **arguments.place(args)

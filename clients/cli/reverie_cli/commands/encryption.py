@@ -18,7 +18,7 @@ from reverie_cli.terminal import say, say_json
 
 _NEXT = {
     "keyring": "The store is encrypted. Its key is in the system keyring.",
-    "environment": "The store is encrypted. Whatever starts the service needs this key in REVERIE_KEY.",
+    "environment": "The store is encrypted. Whatever starts the service needs {} in REVERIE_KEY.",
     "nowhere": "The store is not encrypted. Unset REVERIE_KEY if it is set.",
 }
 
@@ -42,7 +42,9 @@ def run(args: Namespace) -> None:
             client.stop()
         with store_errors_as_messages():
             result = change_encryption(Home(), args.action)
-        message = _NEXT[str(result["key"])]
+        message = _NEXT[str(result["key"])].format(
+            "REVERIE_NEW_KEY's value" if args.action == "rotate" else "this key"
+        )
     if args.json:
         say_json(result)
     else:

@@ -94,9 +94,12 @@ def _go_through(args: Namespace, client: Client) -> None:
     for proposal in proposals:
         say()
         say_proposal(proposal)
-        answer = ask("[a]pprove, [r]eject, [e]dit, [s]kip or [q]uit?")[:1]
+        while (answer := ask("[a]pprove, [r]eject, [e]dit, [s]kip or [q]uit?")[:1]) not in "aresq":
+            pass
         if answer == "q":
             return
+        if answer in ("s", ""):
+            say("Skipped.")
         if answer == "e":
             with edited(proposal.memory.id, proposal.memory.text) as text:
                 _send(args, client, [_decision(proposal, "approve") | {"text": text}])

@@ -13,7 +13,7 @@ from datetime import timedelta
 from reverie import Client
 from reverie_cli.arguments import add_action, add_zone
 from reverie_cli.service import connect, require_owner
-from reverie_cli.terminal import say, say_reply, say_table, warn
+from reverie_cli.terminal import CommandError, say, say_reply, say_table, warn
 
 _SPAN = re.compile(r"(\d{1,5}) ?([smhdw])", re.IGNORECASE)
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
@@ -52,6 +52,11 @@ def run(args: Namespace) -> None:
 
 def _issue(args: Namespace, client: Client) -> None:
     span = _SPAN.fullmatch(args.expires.strip()) if args.expires else None
+    if args.expires and args.expires.strip().isdecimal():
+        raise CommandError(
+            f"--expires needs a unit, as in {args.expires.strip()}d or {args.expires.strip()}h"
+        )
+    known = {project.name for project in client.list_projects().projects}
     reply = client.issue_token(
         args.name,
         role=args.role,
@@ -62,6 +67,8 @@ def _issue(args: Namespace, client: Client) -> None:
         expires=timedelta(**{_UNITS[span[2].lower()]: int(span[1])}) if span else args.expires,
         tz=args.tz,
     )
+    for name in sorted(set(reply.token.projects) - known):
+        warn(f"there was no project called {name}, so one was made")
     if args.json:
         say_reply(reply)
     else:

@@ -926,7 +926,7 @@ class DeleteManyRequest(_message.Message):
     limit: _builtins.int
     """For a query: from 1 to 1,000. Default: 10."""
     state: _builtins.str
-    """Default: active."""
+    """Default: active; or, with `erase`, every state. Any other than active counts as a filter."""
     erase: _builtins.bool
     override: _builtins.bool
     """Also delete protected memories."""

@@ -24,6 +24,7 @@ _COLUMNS: dict[str, list[Any]] = {
         *_STANDING,
         ("state_time", sa.BigInteger, "0"),
         ("edits", sa.Text, None),
+        ("edits_revision", sa.Integer, "0"),
         ("holds", sa.Text, ""),
     ],
     "revisions": [*_STANDING, ("action", sa.Text, "")],
