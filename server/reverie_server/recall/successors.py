@@ -28,6 +28,7 @@ Texts = Callable[[Sequence[int]], list[str]]
 _RECENT = 300
 _MATCHED = 30
 _FINALISTS = 4
+_READ_PAIRS = 4
 _SAMPLE = 24
 _READ_CHARACTERS = 640
 # Similarities are in standard deviations of unrelated texts' cosines. A shared speaker adds about this much.
@@ -51,11 +52,17 @@ class Successors:
     ) -> None:
         self._query, self._view, self._postings = query, view, postings
         self._lexical, self._semantic = lexical, semantic
+        self._roles = view.speaker_numbers(("", *ROLES))
 
     def of(self, seeds: Array, read: Texts) -> dict[tuple[int, int], bool]:
         """Pairs of rows, a seed and a later memory on its subject, and whether that surely replaces it."""
         view = self._view
-        finalists = self._finalists(self._answering(seeds))
+        finalists = [pair for pair in self._finalists(self._answering(seeds)) if self._is_worth_reading(pair)]
+        finalists = sorted(finalists, key=lambda pair: -pair.alike - pair.asked - pair.seed_asked)[
+            :_READ_PAIRS
+        ]
+        if not finalists:
+            return {}
         rows = list(
             {row for each in finalists for row in (each.seed, each.row, self._before(each.row))} - {0}
         )
@@ -63,17 +70,24 @@ class Successors:
             row: text[:_READ_CHARACTERS]
             for row, text in zip(rows, read(view.rows.key[rows].tolist()), strict=True)
         }
-        links = {}
-        for pair in finalists:
-            if statements.differ_in_subject(texts[pair.seed], texts[pair.row], self._query.subject.words):
-                continue
-            if (sure := self._replaces(pair, texts)) or self._returns_to_it(pair):
-                links[pair.seed, pair.row] = sure
-        return links
+        asked = self._query.subject.words
+        return {
+            (pair.seed, pair.row): sure
+            for pair in finalists
+            if (sure := self._replaces(pair, texts)) or self._returns_to_it(pair)
+            if not statements.differ_in_subject(texts[pair.seed], texts[pair.row], asked)
+        }
+
+    def _is_worth_reading(self, pair: _Finalist) -> bool:
+        rows = self._view.rows
+        if rows.traits[pair.row] & Trait.CHANGES.value and (pair.alike >= _ALIKE - 0.5 or pair.asked >= 1):
+            return True
+        has_amounts = rows.quantities[pair.seed] & self._query.quantity and rows.quantities[pair.row]
+        return bool(has_amounts and self._answers_too(pair)) or self._returns_to_it(pair)
 
     def _returns_to_it(self, pair: _Finalist) -> bool:
         """A later word on the same matter of work. People's lives gain facts without losing any."""
-        rows, roles = self._view.rows, self._view.speaker_numbers(("", *ROLES))
+        rows, roles = self._view.rows, self._roles
         lacks_amount = rows.quantities[pair.seed] & self._query.quantity and not rows.quantities[pair.row]
         is_work = roles[rows.speaker[[pair.seed, pair.row]]].all() and self._query.word_count >= 2
         return bool(is_work and not lacks_amount and self._answers_too(pair, nearly_as_well=True))
@@ -119,7 +133,7 @@ class Successors:
             (times == rows.time[seeds, None]) & (pool > seeds[:, None])
         )
         apart = (rows.group[pool] != rows.group[seeds, None]) | ~view.in_conversation[pool]
-        is_person = ~view.speaker_numbers(("", *ROLES))
+        is_person = ~self._roles
         personal = is_person[speakers] & (rows.traits[pool] & Trait.FIRST_PERSON.value > 0)
         of_another = personal & is_person[rows.speaker[seeds, None]] & (speakers != rows.speaker[seeds, None])
         return np.asarray(later & apart & ~of_another & (rows.traits[pool] & Trait.ONLY_ASKS.value == 0))
@@ -160,8 +174,10 @@ class Successors:
     def _replaces(self, pair: _Finalist, texts: dict[int, str]) -> bool:
         rows, coverage = self._view.rows, self._lexical.coverage
         old, new, lead_in = texts[pair.seed], texts[pair.row], texts[self._before(pair.row)]
-        old_values = quantities.held(old)
-        new_values = quantities.held(statements.change_clause(new)) or quantities.held(new)
+        old_values = quantities.held(old) if rows.quantities[pair.seed] else {}
+        new_values = {}
+        if rows.quantities[pair.row]:
+            new_values = quantities.held(statements.change_clause(new)) or quantities.held(new)
         sorts = {sort for sort in old_values if sort & self._query.quantity}
         if not self._query.quantity and len(old_values) == 1 and rows.words[pair.seed] <= _SHORT_WORDS:
             sorts = set(old_values)
@@ -187,7 +203,7 @@ class Successors:
 
         if coverage[pair.row] >= 0.65 * coverage[pair.seed] > 0 and pair.alike >= _ALIKE - 0.5:
             return True
-        changed = statements.changed_words(new)
+        changed = statements.changed_words(new) if pair.alike >= _ALIKE - 0.5 else set()
         if changed and changed <= statements.subject_words(old) and pair.alike >= _ALIKE:
             return bool(revalues or (not sorts and (rows.slot[pair.seed] or pair.asked >= 2.5)))
         if self._semantic is None:
@@ -207,8 +223,10 @@ class Successors:
 
     def _gives_up_its_name(self, old: str, new: str, lead_in: str) -> bool:
         """As in "drop SendGrid", or "Heroku is too expensive" just before the move."""
-        named = statements.names(old) & (statements.names(lead_in) | statements.names(new))
-        named |= statements.dropped(new) & set(Terms(old).pairs)
+        named = statements.names(old)
+        named = named and named & (statements.names(lead_in) | statements.names(new))
+        if not new.isascii():
+            named |= statements.dropped(new) & set(Terms(old).pairs)
         return self._any_rare(named - set(self._lexical.terms.tolist()))
 
     def _measures_the_same(self, pair: _Finalist, sorts: set[Quantity], old: str, exchange: str) -> bool:
