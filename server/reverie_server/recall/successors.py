@@ -35,6 +35,8 @@ _READ_CHARACTERS = 640
 _SAME_SPEAKER = 1.5
 _ALIKE = 3.0
 _ANSWERS = 4.5
+# The least share of the question's words that another answer holds.
+_FEWEST_WORDS = 0.38
 _SHORT_WORDS = 10
 
 
@@ -80,7 +82,9 @@ class Successors:
 
     def _is_worth_reading(self, pair: _Finalist) -> bool:
         rows = self._view.rows
-        if rows.traits[pair.row] & Trait.CHANGES.value and (pair.alike >= _ALIKE - 0.5 or pair.asked >= 1):
+        # Among people, who speak of change all the time, a faint likeness is no lead.
+        is_faint_lead = pair.asked >= 1 and self._roles[rows.speaker[pair.row]]
+        if rows.traits[pair.row] & Trait.CHANGES.value and (pair.alike >= _ALIKE - 0.5 or is_faint_lead):
             return True
         has_amounts = rows.quantities[pair.seed] & self._query.quantity and rows.quantities[pair.row]
         return bool(has_amounts and self._answers_too(pair)) or self._returns_to_it(pair)
@@ -108,8 +112,11 @@ class Successors:
         view, rows = self._view, self._view.rows
         if not len(seeds):
             return []
-        matched = self._lexical.coverage.nonzero()[0]
-        pool = np.union1d(view.changes[:_RECENT], matched[best(self._lexical.coverage[matched], _MATCHED)])
+        matched = (self._lexical.coverage >= _FEWEST_WORDS).nonzero()[0]
+        matched = matched[best(self._lexical.coverage[matched], _MATCHED)]
+        pool = np.concatenate(
+            (view.changes[:_RECENT], matched[rows.traits[matched] & Trait.CHANGES.value == 0])
+        )
         pool = pool[rows.time[pool] >= rows.time[seeds].min()]
         possible = self._possible(seeds, pool)
         if not possible.any():
@@ -151,7 +158,8 @@ class Successors:
         if len(view.members) > _SAMPLE:
             # In some stores and languages everything sounds alike.
             sample = semantic.vectors.of(rows.first_chunk[view.members[:: len(view.members) // _SAMPLE]])
-            unearned = np.maximum(unearned, np.median(seed_vectors @ sample.T, axis=1, keepdims=True) - 1.5)
+            median = np.sort(seed_vectors @ sample.T)[:, [len(sample) // 2]]
+            unearned = np.maximum(unearned, median - 1.5)
         # The larger the pool, the likelier that one is alike by chance.
         return seed_vectors @ vectors.T - unearned - 0.3 * math.log(len(pool)), vectors @ semantic.query
 
@@ -168,7 +176,9 @@ class Successors:
         # Cards are worded with care, so one that lacks a word of the question is about something else.
         words = max(words, 0.7 * is_plain)
         return (
-            new >= max(words * old, 0.38) and pair.asked >= meaning * pair.seed_asked and pair.alike >= alike
+            new >= max(words * old, _FEWEST_WORDS)
+            and pair.asked >= meaning * pair.seed_asked
+            and pair.alike >= alike
         )
 
     def _replaces(self, pair: _Finalist, texts: dict[int, str]) -> bool:

@@ -3,6 +3,7 @@
 import itertools
 import json
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -36,6 +37,7 @@ from reverie_server.store.schema import (
 _TENANT: BindParameter[int] = bindparam("tenant")
 _VALUES: BindParameter[Any] = bindparam("values", expanding=True)
 _AT_ONCE = 500
+_FEW = 32
 
 
 def _of_live_revision(table: Table) -> ColumnElement[bool]:
@@ -107,6 +109,12 @@ _PROJECTS = select(*projects.c["id", "name", "sensitivity"]).where(projects.c.te
 _PROJECT = _PROJECTS.where(projects.c.id == bindparam("project_id"))
 
 
+@cache
+def _by_few_keys(count: int) -> Select[*tuple[Any, ...]]:
+    """An expanding parameter has its SQL written anew on each call, which a recall would feel."""
+    return _MEMORIES.where(memories.c.key.in_([bindparam(f"key{n}") for n in range(count)]))
+
+
 class Entry(NamedTuple):
     """A memory as the index takes it. `terms` is None when they are missing, outdated or damaged."""
 
@@ -130,6 +138,9 @@ class Reader:
         self.tenant = tenant
 
     def memories(self, keys: Collection[int]) -> dict[int, Memory]:
+        if 0 < len(keys) <= _FEW:
+            rows = self._rows(_by_few_keys(len(keys)), **{f"key{n}": key for n, key in enumerate(keys)})
+            return {row[0]: _memory(row) for row in rows}
         return {row[0]: _memory(row) for row in self._each(_BY_KEY, keys)}
 
     def memory(self, memory_id: str) -> Memory | None:
