@@ -89,7 +89,9 @@ def admits(wanted: Filter, memory: Memory) -> bool:
 
 def _successors_first(hits: list[Hit], ranking: Ranking) -> list[Hit]:
     """By the gates' links, unless the question is about the older card's time or names its value."""
-    if not ranking.features or ranking.query.tense is not Tense.PRESENT:
+    if not (
+        ranking.features and ranking.query.tense is Tense.PRESENT and any(hit.superseded_by for hit in hits)
+    ):
         return hits
     by_id = {hit.memory.id: hit for hit in hits}
     ends = [reading.span[1] for reading in ranking.readings if reading.span]

@@ -28,6 +28,7 @@ from reverie_server.text.persons import in_first_person
 
 # Hits beyond the limit, to take the places of repeats.
 _SPARE = 20
+_READ_AHEAD = 16
 
 
 class Recaller:
@@ -89,12 +90,16 @@ class Recaller:
             if not search.has_topic:
                 answer.degraded.clear()
                 return search.survey()
+            search.use_the_wait()
+            likely = index.rows.key[search.channels["bm25"][: min(ask.limit, _READ_AHEAD)]].tolist()
+        memories.load(likely)
         answer.finished("lexical")
         vector = await_vector()
         answer.finished("embedding")
         with self._indexes.current(ask.tenant, space) as index:
             view = index.view(ask.wanted)
             if view is not search.view:  # A write came in meanwhile.
+                memories.clear()
                 search = Search(query, index, view, ask.limit, memories.texts)
             semantic = None if vector is None else self._semantic(index, view, vector, answer)
             count = max(ask.limit + _SPARE, rerank.PAIRS[ask.effort])

@@ -123,6 +123,13 @@ class Search:
             return []
         return [int(place) for place in named.nonzero()[0]]
 
+    def use_the_wait(self) -> None:
+        """Works out what the later stages would, while the query's vector is being made."""
+        if self.query.asks_for_a_state:
+            _ = self.lexical.coverage
+        if self.query.length == 0 and (self.when or self.query.refers_back):
+            _ = self._naming_it
+
     def describe(self, semantic: Semantic | None) -> Described:
         when = self.when if self.when and self.when.spans else None
         self.channels |= candidates.by_meaning_and_time(self.view, self.lexical, semantic, when, self._depth)
@@ -205,10 +212,11 @@ class Search:
 
     def _let_answers_lead(self, rows: Array, scores: Array, features: Features) -> None:
         """Someone who asks what was asked before wants the reply, unless they look for its exact words."""
-        view, exact = self.view, np.asarray(features["keyword_exact"] * (features["raw_exact_share"] == 1))
+        view = self.view
         features["answer"] = lift = np.zeros(len(rows))
         for place in best(scores, CHECKED).tolist():
             if view.rows.traits[rows[place]] & Trait.ONLY_ASKS.value:
+                exact = np.asarray(features["keyword_exact"] * (features["raw_exact_share"] == 1))
                 reply = (rows == view.neighbours[rows[place], NEIGHBOUR_STEPS.index(1)]).nonzero()[0]
                 reply = reply[(exact[reply] >= exact[place]) & (view.rows.substance[rows[reply]] > 1)]
                 lift[reply] = np.maximum(scores[place] + 0.01 - scores[reply], 0)

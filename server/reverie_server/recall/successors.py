@@ -58,7 +58,13 @@ class Successors:
 
     def of(self, seeds: Array, read: Texts) -> dict[tuple[int, int], bool]:
         """Pairs of rows, a seed and a later memory on its subject, and whether that surely replaces it."""
-        view = self._view
+        view, columns = self._view, self._view.rows
+        # What a person tells at length is a story, which stays true whatever changes later.
+        is_plain = (columns.words[seeds] <= _SHORT_WORDS) | (columns.slot[seeds] != 0)
+        has_amount = columns.quantities[seeds] & self._query.quantity > 0
+        seeds = seeds[self._roles[columns.speaker[seeds]] | is_plain | has_amount]
+        if not len(seeds):
+            return {}
         finalists = [pair for pair in self._finalists(self._answering(seeds)) if self._is_worth_reading(pair)]
         finalists = sorted(finalists, key=lambda pair: -pair.alike - pair.asked - pair.seed_asked)[
             :_READ_PAIRS
