@@ -8,9 +8,11 @@ from reverie_base.home import Home
 from reverie_base.settings import Settings
 from reverie_models import Embedder, Progress, Reranker, load_embedder, load_reranker
 from reverie_server import encryption
+from reverie_server.api import rpcs
 from reverie_server.api.access import AccessOperations
 from reverie_server.api.admin import AdminOperations
 from reverie_server.api.grpc_server import GrpcServer
+from reverie_server.api.http_server import HttpServer
 from reverie_server.api.lifecycle import LifecycleOperations
 from reverie_server.api.listening import Listening
 from reverie_server.api.memories import MemoryOperations
@@ -102,18 +104,24 @@ class Service:
             AccessOperations(store, tokens),
             admin,
         ]
-        self._server = GrpcServer(SERVICES, operations, tokens, listening)
+        served = rpcs.of(SERVICES, operations, tokens)
+        self._server = GrpcServer(served, listening)
+        self._http = HttpServer(served, settings.number("http.port"))
+        self.http_url = admin.http_url = self._http.url
         self.address = admin.address = self._server.address
         admin.tls_address = self._server.tls_address
         self._backlog.start()
         self.janitor.start()
         self._server.start()
-        home.announce(self.address)
+        self._http.start()
+        home.announce(self.address, self.http_url)
 
     def close(self) -> None:
         self.stop_requested.set()
         self._home.announcement.unlink(missing_ok=True)
+        self._http.begin_stop(_GRACE_SECONDS)
         self._server.stop(_GRACE_SECONDS)
+        self._http.finish_stop()
         self.janitor.stop()
         self._backlog.stop()
         self._recaller.close()

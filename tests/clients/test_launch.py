@@ -71,7 +71,7 @@ def test_an_ingest_survives_a_kill_and_stores_each_turn_once(home):
 
 def test_an_announcement_is_not_trusted_without_the_lock(home):
     home.create()
-    home.announce("127.0.0.1:0")
+    home.announce("127.0.0.1:0", "http://127.0.0.1:0")
     assert launch.running_address(home) is None
     with Client(start=False) as client, pytest.raises(ReverieError, match="no service is running") as raised:
         client.status()

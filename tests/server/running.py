@@ -1,11 +1,13 @@
 """Real services for tests, and faults to wrap real models in."""
 
+import json
 import os
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
+from http.client import HTTPConnection
 
 import grpc
 import pytest
@@ -117,6 +119,20 @@ def refused(code, *words):
     assert caught.value.code() == getattr(grpc.StatusCode, code), caught.value.details()
     for word in words:
         assert word in caught.value.details()
+
+
+def post(running, method, body, token, **headers):
+    """The status and the JSON reply of a call over HTTP."""
+    headers = {
+        "content-type": "application/json",
+        "authorization": f"Bearer {token}" if token else "",
+    } | headers
+    with closing(HTTPConnection(running.http_url.removeprefix("http://"))) as connection:
+        connection.request(
+            "POST", f"/reverie.v1.{method}", body if isinstance(body, bytes) else json.dumps(body), headers
+        )
+        reply = connection.getresponse()
+        return reply.status, json.loads(reply.read())
 
 
 def stored_bytes(home):

@@ -1,5 +1,6 @@
 """Every RPC under every sort of token, and what tokens can and cannot do."""
 
+import json
 from datetime import timedelta
 from queue import Queue
 
@@ -12,7 +13,7 @@ from reverie import Client
 from reverie.v1 import memory_pb2, memory_pb2_grpc
 from reverie_server.app import SERVICES
 from reverie_server.domain import clock
-from tests.server.running import notes, refused, stored_bytes, texts
+from tests.server.running import notes, post, refused, stored_bytes, texts
 
 METHODS = [method for service in SERVICES for method in service.methods]
 MARKER = "marmot5521"
@@ -55,10 +56,15 @@ def rules(card, pending):
     }
 
 
-def call(address, method, fields, token):
+def over_http(running, method, fields, token):
+    status, reply = post(running, f"{method.containing_service.name}/{method.name}", fields, token)
+    return ("OK", json.dumps(reply).encode()) if status == 200 else (reply["code"].upper(), b"")
+
+
+def over_grpc(running, method, fields, token):
     request = ParseDict(fields, GetMessageClass(method.input_type)()).SerializeToString()
     headers = [("authorization", f"Bearer {token}")] if token else []
-    with grpc.insecure_channel(address) as channel:
+    with grpc.insecure_channel(running.address) as channel:
         send = channel.stream_stream(f"/{method.containing_service.full_name}/{method.name}")
         try:
             return "OK", b"".join(send(iter([request]), metadata=headers))
@@ -66,8 +72,9 @@ def call(address, method, fields, token):
             return error.code().name, b""
 
 
+@pytest.mark.parametrize("call", [over_grpc, over_http])
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
-def test_every_rpc_as_each_role_as_another_tenant_and_with_no_token(service, plain, agent, method):
+def test_every_rpc_as_each_role_as_another_tenant_and_with_no_token(service, plain, agent, method, call):
     running = service.running
     card = agent.remember(f"The {MARKER} burrow.", project="north").memory.id
     agent.ingest([{"text": MARKER, "session": "monday"}], project="north")
@@ -80,18 +87,18 @@ def test_every_rpc_as_each_role_as_another_tenant_and_with_no_token(service, pla
     allowed, request = rules(card, pending)[method.name]
 
     before = running.store.position(1)
-    assert call(running.address, method, request, None)[0] == "UNAUTHENTICATED"
-    code, reply = call(running.address, method, request, stranger)
+    assert call(running, method, request, None)[0] == "UNAUTHENTICATED"
+    code, reply = call(running, method, request, stranger)
     assert (
-        code == call(running.address, method, rules("unknown", "unknown")[method.name][1], stranger)[0]
+        code == call(running, method, rules("unknown", "unknown")[method.name][1], stranger)[0]
         or method.name == "IssueToken"
     )
     assert not any(word.encode() in reply for word in (MARKER, card, pending))
     for role in tokens.keys() - allowed.split():
-        assert call(running.address, method, request, tokens[role])[0] == "PERMISSION_DENIED", role
+        assert call(running, method, request, tokens[role])[0] == "PERMISSION_DENIED", role
     assert (running.store.position(1), running.stop_requested.is_set()) == (before, False)
     for role in allowed.split():
-        code, reply = call(running.address, method, request, tokens[role])
+        code, reply = call(running, method, request, tokens[role])
         assert code == "OK", role
         assert role != "recorder" or MARKER.encode() not in reply
 

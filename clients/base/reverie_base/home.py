@@ -39,8 +39,10 @@ class Home:
             if path.name.lstrip(".#").startswith(prefixes):
                 path.unlink(missing_ok=True)
 
-    def announce(self, address: str) -> None:
-        write_private(self.announcement, json.dumps({"address": address, "pid": os.getpid()}))
+    def announce(self, address: str, http_url: str) -> None:
+        write_private(
+            self.announcement, json.dumps({"address": address, "http_url": http_url, "pid": os.getpid()})
+        )
 
     def announced_address(self) -> str | None:
         """Where the service said it listens. A killed service leaves this behind: check the lock too."""

@@ -23,6 +23,7 @@ class Setting(NamedTuple):
 SETTINGS = {
     "grpc.host": Setting("127.0.0.1", "The address to listen on. Any but loopback needs TLS."),
     "grpc.port": Setting(0, "The port for gRPC; 0 picks a free one.", range(65536)),
+    "http.port": Setting(0, "The loopback port for JSON over HTTP; 0 picks a free one.", range(65536)),
     "tls.cert": Setting("", "A PEM file with the service's certificate chain."),
     "tls.key": Setting("", "A PEM file with its private key."),
     "policy.file": Setting("", "The policy for writes; by default policy.toml in the home, if it exists."),

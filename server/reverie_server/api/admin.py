@@ -45,7 +45,7 @@ class AdminOperations:
         writer: Writer,
         stop: threading.Event,
     ) -> None:
-        self.address = self.tls_address = ""
+        self.address = self.tls_address = self.http_url = ""
         self._store, self._indexes, self._selection, self._backlog = store, indexes, selection, backlog
         self._writer, self._stop = writer, stop
         self._started = clock.moment(clock.now()).isoformat()
@@ -67,6 +67,7 @@ class AdminOperations:
             pid=os.getpid(),
             address=self.address,
             start_time=self._started,
+            http_url=self.http_url,
             tls_address=self.tls_address,
             encrypted=self._store.database.is_encrypted,
             memories=counts[ACTIVE],

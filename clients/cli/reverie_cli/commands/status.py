@@ -41,6 +41,7 @@ def _say_status(status: StatusResponse) -> None:
         [
             ("service", f"{status.version} at {status.address}, pid {status.pid}, since {status.start_time}"),
             ("home", f"{Home().path}{' (encrypted)' * status.encrypted}"),
+            ("http", status.http_url),
             *[("tls", status.tls_address)] * bool(status.tls_address),
             (
                 "memories",

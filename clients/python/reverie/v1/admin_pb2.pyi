@@ -56,6 +56,7 @@ class StatusResponse(_message.Message):
     ARCHIVED_FIELD_NUMBER: _builtins.int
     ENCRYPTED_FIELD_NUMBER: _builtins.int
     TLS_ADDRESS_FIELD_NUMBER: _builtins.int
+    HTTP_URL_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     pid: _builtins.int
     address: _builtins.str
@@ -75,6 +76,8 @@ class StatusResponse(_message.Message):
     encrypted: _builtins.bool
     tls_address: _builtins.str
     """Where the service listens with TLS, if it does."""
+    http_url: _builtins.str
+    """Where the same methods are served as JSON."""
     @_builtins.property
     def embedder(self) -> Global___ModelStatus: ...
     @_builtins.property
@@ -103,10 +106,11 @@ class StatusResponse(_message.Message):
         archived: _builtins.int = ...,
         encrypted: _builtins.bool = ...,
         tls_address: _builtins.str = ...,
+        http_url: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["embedder", b"embedder", "reranker", b"reranker"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "archived", b"archived", "backlog", b"backlog", "backlog_seconds", b"backlog_seconds", "degraded", b"degraded", "embedder", b"embedder", "encrypted", b"encrypted", "forgotten", b"forgotten", "memories", b"memories", "pending", b"pending", "pid", b"pid", "projects", b"projects", "reranker", b"reranker", "start_time", b"start_time", "tls_address", b"tls_address", "trashed", b"trashed", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "archived", b"archived", "backlog", b"backlog", "backlog_seconds", b"backlog_seconds", "degraded", b"degraded", "embedder", b"embedder", "encrypted", b"encrypted", "forgotten", b"forgotten", "http_url", b"http_url", "memories", b"memories", "pending", b"pending", "pid", b"pid", "projects", b"projects", "reranker", b"reranker", "start_time", b"start_time", "tls_address", b"tls_address", "trashed", b"trashed", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
