@@ -214,3 +214,11 @@ def test_hiding_a_person_s_card_does_not_clear_the_way_for_its_opposite(plain, a
 def test_a_global_constraint_binds_every_project(plain, agent):
     plain.remember("Never use sudo.", kind="constraint")
     assert agent.remember("It is fine to use sudo.", project="p").outcome == "pending"
+
+
+def test_what_was_rejected_does_not_return_with_the_owner_s_next_import(plain):
+    cards = [{"id": 1, "text": INJECTED, "kind": "prompt"}]
+    rejected = plain.ingest(cards).results[0].id
+    plain.reject(rejected)
+    assert (plain.ingest(cards).rejected, plain.status().pending) == (1, 0)
+    assert plain.approve(rejected).memory.state == "active"

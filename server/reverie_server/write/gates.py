@@ -45,7 +45,8 @@ def admit(change: Change, project: Project, item: Prepared, row: Memory | None =
         return Written("created", memory, item.reasons)
 
     cards = [card for card in _related(change, project, item) if card.key != memory.key]
-    if _was_rejected(change, cards, draft, ""):
+    was_rejected = _was_rejected(cards, draft, "")
+    if was_rejected and not writer.is_owner:
         return Written(REJECTED, None, (*item.reasons, _REJECTED_BEFORE))
     # A source id names one card of the caller's own, which must stay findable by it.
     peers = (
@@ -64,6 +65,9 @@ def admit(change: Change, project: Project, item: Prepared, row: Memory | None =
         return _fold(change, twin, item) or Written("duplicate", twin, (*item.reasons, _STORED))
 
     held = _holds(change, project, draft, cards)
+    # A person may write what they once rejected, but it must not come up for review again.
+    if held and was_rejected:
+        return Written(REJECTED, None, (*item.reasons, _REJECTED_BEFORE))
     if held and (waiting := _waiting(peers, draft, "")):
         return Written(PENDING, waiting, item.reasons + holds.reasons(waiting.holds))
     if not any(hold.startswith(holds.CONFLICT) for hold in held):
@@ -89,10 +93,10 @@ def revise(change: Change, memory: Memory, item: Prepared, action: str) -> Writt
         memory.time,
     ):
         cards = [card for card in _related(change, project, item) if card.key != memory.key]
-        if _was_rejected(change, cards, draft, memory.id):
-            return Written(REJECTED, None, (*item.reasons, _REJECTED_BEFORE))
         held = _holds(change, project, draft, cards, memory.kind)
         held += (holds.EDIT,) * _overrules(change, memory, draft, action)
+        if (held or not change.principal.is_owner) and _was_rejected(cards, draft, memory.id):
+            return Written(REJECTED, None, (*item.reasons, _REJECTED_BEFORE))
         if held and (waiting := _waiting(cards, draft, memory.id)):
             return Written(PENDING, waiting, item.reasons + holds.reasons(waiting.holds))
     if not held:
@@ -254,9 +258,8 @@ def _overrules(change: Change, card: Memory, draft: Draft, action: str) -> bool:
     )
 
 
-def _was_rejected(change: Change, cards: list[Memory], draft: Draft, edits: str) -> bool:
-    """A person may still write what they once rejected."""
-    return not change.principal.is_owner and any(
+def _was_rejected(cards: list[Memory], draft: Draft, edits: str) -> bool:
+    return any(
         card.state == REJECTED
         and card.edits in ("", edits)
         and (not card.edits or (card.kind, card.content.title) == (draft.kind, draft.content.title))
