@@ -70,7 +70,7 @@ def test_list_spans_pages_and_survives_a_closed_pipe(cli, client):
 
 def test_show_edit_and_delete_by_source_id(cli, memory):
     assert memory.text in cli("show", "--source-id=db").stdout
-    edited = cli.json("edit", "--source-id=db", "--title=Database", "--tag=db")["memory"]
+    edited = cli.json("edit", "--source-id=db", "--title=Database", "--tag=db", "--owner")["memory"]
     assert (edited["title"], edited["tags"], edited["text"]) == ("Database", ["db"], memory.text)
     assert cli.json("edit", memory.id, "--no-tags")["memory"]["tags"] == []
     cli.error("edit", memory.id, "--text=Late", "--etag", memory.etag)
