@@ -1,6 +1,7 @@
 """Model-labelled texts. A secret stands between ⟦ and ⟧, and `samples.fill` fills the slots."""
 
 WITH_SECRETS = r"""
+postgres://app:⟦<l3>/<l3>#<a5>⟧@db.example.com:5432/shop
 https://hooks.slack.com/services/⟦T<U8>/B<U10>/<a24>⟧
 https://open.feishu.cn/open-apis/bot/v2/hook/⟦<h8>-<h4>-<h4>-<h4>-<h12>⟧
 机器人https://oapi.dingtalk.com/robot/send?access_token=⟦<h64>⟧别外传
@@ -278,6 +279,8 @@ use ⟦acme_pat_<a32>⟧
 """
 
 HARMLESS = r"""
+const token = tokens[i+1];
+errors = {'password': 'Required'}
 Fixed in commit <h40>, see <h7>.
 request id <h8>-<h4>-<h4>-<h4>-<h12>
 sha256:<h64>

@@ -108,6 +108,11 @@ def test_the_last_of_several_changes_leads(plain):
             "We have not moved the release day to Thursday.",
             "what is the release day?",
         ),
+        (
+            "Staging runs on port 8080.",
+            "The admin dashboard now runs on port 3001.",
+            "which port does staging run on?",
+        ),
         ("Ana is tall.", "Ana is a doctor.", "Ana"),
         ("The build failed on Monday.", "The build failed on Tuesday.", "build failed"),
         (
@@ -196,3 +201,18 @@ def test_a_question_about_what_came_before_something_gets_the_earlier_state(full
 def test_a_question_asked_before_leads_with_its_reply(plain, question, reply):
     converse(plain, [question, reply])
     assert texts(plain.recall(question, now=NOW)) == [reply, question]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "query"),
+    [
+        ("测试环境的端口是 8080。", "管理后台的端口改成了 3001。", "测试环境端口是多少?"),
+        ("好的。数据库超时是 5 秒。", "接口超时改成 60 秒。", "数据库超时是多少?"),
+    ],
+)
+def test_a_change_to_another_subject_does_not_lead_in_chinese(full, old, new, query):
+    for text, time in ((old, FEBRUARY), (new, AUGUST)):
+        full.remember(text, time=time)
+    full.wait_indexed()
+    hit = full.recall(query, now=NOW).hits[0]
+    assert (hit.memory.text, hit.superseded_by) == (old, "")

@@ -143,6 +143,8 @@ TWO_FACTS = [
     ("The app runs on iOS.", "The app runs on Android."),
     ("The bug is in parser.py.", "The bug is in lexer.py."),
     ("The fix is in PR 412.", "The fix is in PR 519."),
+    ("The shop is closed on Saturday.", "The shop is closed on Sunday."),
+    ("The primary key is id.", "The primary key is a UUID."),
     ("Tests: ✅", "Tests: ❌"),
     ("张伟负责华东配送。", "张敏负责华东配送。"),
 ]
@@ -312,3 +314,24 @@ def test_a_policy_sees_words_next_to_chinese_and_in_full_width(home, plain):
     )
     assert [plain.remember(text).outcome for text in ("我们的falcon项目", "ｆａｌｃｏｎ")] == ["rejected"] * 2
     assert plain.remember("太慢所以换掉，见工单AB-12。", kind="decision").committed
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("## Staging\n- port: 8080", "## Prod\n- port: 443"),
+        ("Staging:\nThe port is 8080.\nProd:\nThe port is 443.", "The port is 3000."),
+        ("We have a staging server. The port is 8080.", "We also have a metrics server. The port is 9090."),
+    ],
+)
+def test_a_merge_keeps_a_value_that_may_be_another_subject_s(plain, first, second):
+    plain.remember(first, title="Servers")
+    assert plain.remember(second, title="Servers").memory.text == f"{first}\n\n{second}"
+
+
+def test_an_earlier_value_is_not_merged_in_as_if_it_were_current(plain):
+    card = plain.remember("The release day is Thursday. Ana signs off.", title="Releases", time=AUGUST).memory
+    assert (
+        plain.remember("The release day is Tuesday.", title="Releases", time=MAY).memory.superseded_by
+        == card.id
+    )

@@ -86,3 +86,23 @@ def test_a_new_store_follows_the_locale(service, monkeypatch):
 )
 def test_prose_is_told_from_code_and_names(text, foreign):
     assert is_foreign(text) == foreign
+
+
+def test_a_name_in_a_chinese_question_finds_an_english_memory_without_the_multilingual_models(full):
+    full.ingest([*notes(30), {"text": "The login failed in Safari because of a SameSite cookie."}])
+    full.wait_indexed()
+    assert ["Safari" in text for text in texts(full.recall("Safari 登录问题怎么修的?"))] == [True]
+    assert texts(full.recall("Kafka 用来做什么?")) == []
+
+
+def test_a_two_character_word_brings_no_unrelated_company(full):
+    said = [
+        "发票每月三号开。",
+        "猫今天吐了两次。",
+        "商品图片存到 S3。",
+        "订单列表要分页。",
+        "周五不要上线。",
+    ]
+    full.ingest({"text": text, "session": "s"} for text in said)
+    full.wait_indexed()
+    assert texts(full.recall("发票")) == said[:1]

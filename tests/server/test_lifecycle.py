@@ -219,3 +219,11 @@ def test_an_erased_turn_without_an_id_is_known_by_its_time(plain):
     ]
     plain.delete(plain.ingest(turns).results[0].id, erase=True)
     assert [result.outcome for result in plain.ingest(turns).results] == ["rejected", "created"]
+
+
+def test_erasing_by_query_finds_what_only_the_history_holds(service, plain):
+    ids = [plain.remember("The supplier is quokka.", project=each).memory.id for each in "ab"]
+    for each in ids:
+        plain.update(each, text="The supplier is Acme.")
+    assert plain.delete_many("quokka", project="a").ids == []
+    assert plain.delete_many("quokka", project="a", erase=True).ids == ids[:1]

@@ -19,6 +19,7 @@ from reverie_server.recall.recaller import Recaller
 from reverie_server.store import history
 from reverie_server.store.store import Store
 from reverie_server.text import diffs
+from reverie_server.text.terms import Terms
 from reverie_server.write import lifecycle, projects
 from reverie_server.write.change import Change
 from reverie_server.write.checks import label
@@ -162,7 +163,25 @@ class LifecycleOperations:
                 return []
             wanted = replace(wanted, with_global=False)
         states = STATES if request.erase and not request.state else (state,)
-        return [key for each in states for key in self._found(caller, request, replace(wanted, state=each))]
+        scopes = [replace(wanted, state=each) for each in states]
+        keys = [key for scope in scopes for key in self._found(caller, request, scope)]
+        if request.erase and request.query.strip():
+            keys += self._once_said(caller.principal.tenant, request.query, scopes)
+        return list(dict.fromkeys(keys))
+
+    def _once_said(self, tenant: int, query: str, scopes: list[Filter]) -> list[int]:
+        """The memories with an earlier revision that holds every word of the query."""
+        words = set(Terms(query).words)
+        with self._store.read(tenant) as reader:
+            earlier = history.earlier_words(reader, scopes[0].clearance)
+            keys = {
+                key
+                for key, then in earlier
+                if words and words <= set(Terms(f"{then.title} {then.text}").words)
+            }
+        with self._indexes.current(tenant) as index:
+            masks = [index.view(scope).mask for scope in scopes]
+            return [key for key in sorted(keys) if any(mask[index.row_of.get(key, 0)] for mask in masks)]
 
     def _found(self, caller: Caller, request: pb.DeleteManyRequest, wanted: Filter) -> list[int]:
         tenant = caller.principal.tenant

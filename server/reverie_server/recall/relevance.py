@@ -95,6 +95,12 @@ def _without_a_sign(ranking: Ranking, own: Features) -> Array:
     if "similarity" in own and ranking.query.length < 0.5:
         similarity = np.asarray(own["similarity"])
         idle |= (own["words_window"] == 0) & (similarity < max(_BY_CHANCE, similarity.max() / 2))
+    if ranking.query.word_count <= 1 and np.max(own["words_coverage"]) > 0.99:
+        # Of a single word that is there, only a near synonym is as good.
+        similarity = np.asarray(own.get("similarity", 0))
+        idle |= (
+            unworded & (similarity <= 0.8 * similarity.max()) & (ranking.feature("context_bm25_asked") == 0)
+        )
     if "feedback" in ranking.features:
         idle &= ranking.feature("feedback") <= 0
     return np.asarray(idle)

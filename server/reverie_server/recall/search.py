@@ -123,6 +123,23 @@ class Search:
             return []
         return [int(place) for place in named.nonzero()[0]]
 
+    def _named_across_languages(self, leaders: Array) -> list[int]:
+        """In "Redis 用来做什么", asked of English memories, the name is all there is to go by."""
+        text = self.query.text
+        names = set(Terms(text.encode("ascii", "replace").decode()).words)
+        if (
+            text.isascii()
+            or self.query.length > 0
+            or not any(map(str.isalpha, text.encode("ascii", "ignore").decode()))
+        ):
+            return []
+        chunk = self._index.postings.find(np.array(list(names), np.int64)).chunk
+        holds_all = np.bincount(self.view.chunks.row[chunk], minlength=self.view.rows.size)[leaders] >= max(
+            len(names), 1
+        )
+        is_english = self.view.rows.traits[leaders] & Trait.FOREIGN.value == 0
+        return [int(place) for place in (holds_all & is_english).nonzero()[0]]
+
     def use_the_wait(self) -> None:
         """Works out what the later stages would, while the query's vector is being made."""
         if self.query.asks_for_a_state:
@@ -169,6 +186,8 @@ class Search:
         if self.when and self.when.within[rows[order[:CHECKED]]].any():
             ranking.haystack = int(self.view.rows.chunks[self.when.within].sum())
         ranking.pointed_at = self._pointed_at(rows[order[:CHECKED]])
+        if semantic is None and not ranking.pointed_at:
+            ranking.pointed_at = self._named_across_languages(rows[order[:CHECKED]])
         ranking.found = self._found(rows[order], described.scope.best_chunks(order, described.chunk_scores))
 
         if told:

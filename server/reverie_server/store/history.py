@@ -7,10 +7,10 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from reverie_server.domain import clock
-from reverie_server.domain.memory import ERASED, Memory, Revision
+from reverie_server.domain.memory import ERASED, Content, Memory, Revision
 from reverie_server.store import codec
 from reverie_server.store.reader import Reader
-from reverie_server.store.schema import changes, contents, revisions
+from reverie_server.store.schema import changes, contents, memories, revisions
 
 _COPIED = ("content_key", "kind", "state", "importance", "sensitivity", "protected", "valid_to")
 
@@ -67,3 +67,20 @@ def events(reader: Reader, count: int, *, before: int | None, actor: str, target
         query = query.where(changes.c.target == target)
     rows = reader.connection.execute(query.order_by(changes.c.position.desc()).limit(count))
     return [Event(*row) for row in rows]
+
+
+def earlier_words(reader: Reader, clearance: int) -> Iterator[tuple[int, Content]]:
+    """What memories once said and no longer do, each after its memory's key."""
+    tenant = revisions.c.tenant_id
+    query = (
+        select(revisions.c.memory_key, contents.c.data, contents.c.checksum)
+        .join(memories, (memories.c.tenant_id == tenant) & (memories.c.key == revisions.c.memory_key))
+        .join(
+            contents, (contents.c.tenant_id == tenant) & (contents.c.content_key == revisions.c.content_key)
+        )
+        .where(tenant == reader.tenant, revisions.c.sensitivity <= clearance)
+        .where(revisions.c.content_key != memories.c.content_key)
+    )
+    for key, data, checksum in reader.connection.execute(query):
+        if codec.intact(data, checksum):
+            yield key, codec.unpack_content(data, checksum)

@@ -91,6 +91,8 @@ _PERSON = re.compile(r"\s*(?!(?:It|This|That|Here|There)\b)[A-Z][a-z]+(?: [A-Z][
 _OWNER = re.compile(r"\b(?:i|my)\b|我(?!们)", re.IGNORECASE)
 # A program runs on many of these, and a matter is told of in many tickets.
 _PLATFORM = re.compile(r"\b(?:linux|windows|macos|ios|android)\b", re.IGNORECASE)
+_STATE_ON_A_DAY = re.compile(r"(?!on |due |scheduled |held )[a-z]+ (?:\w+ )?on ", re.IGNORECASE)
+_SETTING_NAME = re.compile(r"[A-Za-z]_[A-Za-z]")
 _REFERENCE = re.compile(r"(?:\b(?:pr|ticket|issue|line|commit|page|step)\b|#) ?\d", re.IGNORECASE)
 _NAME_ALONE = re.compile(r"(?:(?:on|at) )?(?:[A-Z][\w.+#-]*(?: [A-Z]\w*)*|\S*\w[._/@-]\w\S*)", re.ASCII)
 # Nouns for what has one value, however that is spelt.
@@ -145,6 +147,8 @@ def statement(text: str, speaker: str) -> Statement:
             _NUMBER.sub(" ", _WEEKDAY.sub(" ", rest)),
         )
         is_exclusive = not _REFERENCE.search(rest) and (family != "prefer_" or bool(about.strip()))
+        # A shop that is closed on Saturday may be closed on Sunday too.
+        is_exclusive &= not (typed[0][0] == "day" and family == "is_" and _STATE_ON_A_DAY.match(rest))
         values = tuple(each.lower().removesuffix("s") for _, found in typed for each in found)
         family = " ".join(name for name, _ in typed)
         about = f"{about} {verb[0]}" if not Terms(subject).words else about
@@ -164,6 +168,7 @@ def statement(text: str, speaker: str) -> Statement:
             is_exclusive |= about.startswith(("as", "作为")) and len(value.split()) == 1
         else:
             is_exclusive = is_name or family not in ("is_", "place_") or bool(_SETTING.search(subject))
+            is_exclusive &= not value.lower().startswith(("a ", "an ")) or family == "drive_"
     named = sorted({*Terms(subject).words, *Terms(about).words})
     if not (Terms(value).words and (named or family in ("live_", "work_", "drive_", "answer_", "indent_"))):
         return Statement()
@@ -222,6 +227,12 @@ def differ_in_subject(first: str, second: str, asked: Collection[int]) -> bool:
     """Whether they qualify the words asked about differently: "staging" or "production" database."""
     first_words, second_words = set(Terms(first).words), set(Terms(second).words)
     shared = first_words & second_words & set(asked)
+    # "Staging runs on port 8080" and "the dashboard now runs on port 3001", asked about staging.
+    lacks_ours = _subjects(first).intersection(asked) - second_words
+    has_its_own = _subjects(second) - first_words - set(asked)
+    # A setting's name is another word for its subject, and the old value gives the subject away.
+    if lacks_ours and has_its_own and not (_SETTING_NAME.search(second) or quantities.former(second)):
+        return True
 
     def qualifiers(text: str) -> set[int]:
         found: set[int] = set()
@@ -239,3 +250,8 @@ def differ_in_name(first: str, second: str) -> bool:
     """Whether each names something that the other does not, as two hosts or two tickets do."""
     ones, others = (set(Terms(quantities.without(text)).exact) | names(text) for text in (first, second))
     return bool(ones - others and others - ones)
+
+
+def _subjects(text: str) -> set[int]:
+    clauses = _SENTENCE_END.split(text)[:4]
+    return {word for clause in clauses for word in statement(clause, "").subject} & subject_words(text)

@@ -181,6 +181,8 @@ def _is_namesake(card: Memory, item: Prepared) -> bool:
     """Contradicting cards stay apart, so that the earlier one can answer for the past."""
     if not (_is_current(card, item) and likeness.shares_title(card, item.draft)):
         return False
+    if item.time < card.time and likeness.contradicts(card, item.draft.content):
+        return False
     return not likeness.replaces(card.content, item.draft.content)
 
 

@@ -96,9 +96,11 @@ def _merged_text(old: Memory, new: Draft, guest: str) -> str:
         added = added.removeprefix(had.rstrip()).lstrip()
     if guest:
         return f"{had.rstrip()}\n\nAdded by {guest}: {added}"
-    for sentence in wording.sentences(had) if new.time is None or new.time >= old.time else ():
-        if any(claims.overturns(sentence, each, ("", "")) for each in wording.sentences(added)):
-            had = re.sub(rf"(?:\A|(?<=[\s。！；])){re.escape(sentence)}[。！；]? *", "", had, count=1)
+    # A heading or an opening sentence may give the same words another subject, so only a bare one replaces.
+    if len(wording.sentences(added)) == 1:
+        overturned = [each for each in wording.sentences(had) if claims.overturns(each, added, ("", ""))]
+        if len(overturned) == 1 and "\n" not in had.strip():
+            had = re.sub(rf"(?:\A|(?<=[\s。！；])){re.escape(overturned[0])}[。！；]? *", "", had, count=1)
     return f"{had.strip()}\n\n{added}".lstrip()
 
 

@@ -37,15 +37,16 @@ def decide(change: Change, decision: Decision) -> Written:
         if proposal.state != REJECTED:
             change.move(proposal, REJECTED, REJECT)
         return Written(REJECTED, proposal)
-    if decision.action == MERGE:
-        card = _live(change, proposal, decision.into or proposal.edits, decision.override)
+    if decision.action == MERGE and not (proposal.edits and decision.into.lower() in ("", proposal.edits)):
+        card = _live(change, proposal, decision.into, decision.override)
         return _absorb(change, card, proposal, decision.edit(likeness.merged(card, proposal.draft)), MERGE)
     if proposal.edits:
         card = _live(change, proposal, proposal.edits, decision.override)
         draft, clashes = rebased(change.transaction, proposal, card)
         if unsettled := [name for name in clashes if name not in decision.edited]:
             raise StaleEtagError(
-                f"the {' and '.join(unsettled)} of {card.id} changed after {proposal.id} was proposed; "
+                f"the {' and '.join(unsettled)} of {card.id} has changed since {proposal.id} was proposed, "
+                "or another of these decisions changes it, so none was taken; "
                 "give the final version as you approve it, or reject it"
             )
         return _absorb(change, card, proposal, decision.edit(draft), APPROVE)

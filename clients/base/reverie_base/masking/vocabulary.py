@@ -22,6 +22,7 @@ _DESCRIPTIONS = words("""
     forgotten garbage gibberish given global gone good great guessable hard hidden identical immutable
     important inactive incorrect input insecure invalid irrelevant junk kept key known least length lengthy
     live local login long longer lost lowercase mandatory masked match matches minimum mismatch mutable
+    expected missing required
     necessary needs new nil none nonsense null nullable numeric obsolete obvious ok okay old optional overkill
     part permanent persistent personal plain plaintext policy present private problem prompt public random
     read readable ready recoverable reset reusable reversible right safe secret secure sensitive sent set
