@@ -95,7 +95,8 @@ def _without_a_sign(ranking: Ranking, own: Features) -> Array:
     if "similarity" in own and ranking.query.length < 0.5:
         similarity = np.asarray(own["similarity"])
         idle |= (own["words_window"] == 0) & (similarity < max(_BY_CHANCE, similarity.max() / 2))
-    if ranking.query.word_count <= 1 and np.max(own["words_coverage"]) > 0.99:
+    is_bare_word = ranking.query.word_count <= 1 and ranking.query.text.strip().isalnum()
+    if is_bare_word and np.max(own["words_coverage"]) > 0.99:
         # Of a single word that is there, only a near synonym is as good.
         similarity = np.asarray(own.get("similarity", 0))
         idle |= (
