@@ -25,7 +25,6 @@ from reverie_server.write.catalogue import marks_of
 from reverie_server.write.change import Change
 from reverie_server.write.checks import Prepared, prepare
 
-_STORED = "this memory is already stored"
 _REJECTED_BEFORE = "the same proposal was rejected in review"
 _MOST_CONFLICTS = 10
 _RELATIVE = re.compile(
@@ -62,7 +61,7 @@ def admit(change: Change, project: Project, item: Prepared, row: Memory | None =
         ):
             twin.origin = HUMAN  # A person has now said it too.
             change.move(twin, ACTIVE, "confirm")
-        return _fold(change, twin, item) or Written("duplicate", twin, (*item.reasons, _STORED))
+        return _fold(change, twin, item) or duplicate(twin, item)
 
     held = _holds(change, project, draft, cards)
     # A person may write what they once rejected, but it must not come up for review again.
@@ -85,7 +84,7 @@ def revise(change: Change, memory: Memory, item: Prepared, action: str) -> Writt
     item = _classified(change, project, item, memory)
     draft = item.draft
     if is_unchanged(memory, item):
-        return Written("duplicate", memory, (*item.reasons, _STORED))
+        return duplicate(memory, item)
     held: tuple[str, ...] = ()
     if {draft.kind, memory.kind} != {TURN} and (draft.content, draft.kind, item.time) != (
         memory.content,
@@ -120,6 +119,10 @@ def readmit(change: Change, memory: Memory) -> Written:
     memory.holds = held
     effects = change.move(memory, PENDING if held else ACTIVE, "restore")
     return Written(memory.state, memory, holds.reasons(held) + effects)
+
+
+def duplicate(memory: Memory, item: Prepared) -> Written:
+    return Written("duplicate", memory, (*item.reasons, "this memory is already stored"))
 
 
 def is_unchanged(memory: Memory, item: Prepared) -> bool:

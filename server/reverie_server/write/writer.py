@@ -210,9 +210,9 @@ def _put_again(change: Change, project: Project, memory: Memory, item: Prepared,
         if gates.is_unchanged(memory, item):
             if memory.state == PENDING:
                 return Written(PENDING, memory, item.reasons + holds.reasons(memory.holds))
-            return Written("duplicate", memory, (*item.reasons, "this memory is already stored"))
+            return gates.duplicate(memory, item)
     if not gates.knows_of(change, project, memory):
-        return Written("duplicate", memory, ("this memory is already stored",))
+        return gates.duplicate(memory, item)
     # A recorder may correct its own turns, global or not.
     if memory.state != ERASED and (memory.protected or memory.kind != TURN or memory.author != writer.name):
         writer.require_to_change(memory)
